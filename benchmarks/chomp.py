@@ -16,7 +16,7 @@ from harness import PERFECTPLAY, Run, Scorecard, in_turn, median, run_once
 
 from perfectplay.chomp import Position
 from perfectplay.chomp.oracle import shape_to_solve
-from perfectplay.chomp.sieve.costs import candidates
+from perfectplay.chomp.sieve.costs import Keep, candidates
 
 JOBS = 2
 
@@ -51,7 +51,9 @@ class Benchmark:
     def _check_estimate(self, words: str, run: Run) -> None:
         """Hold the engine's estimates for a `table` or a `count` to a factor of two."""
         command, bar = words.split()[0], Position.parse(words.split()[1])
-        way = candidates(shape_to_solve(bar) if command == "table" else bar, JOBS, False)[0]
+        way = candidates(shape_to_solve(bar) if command == "table" else bar, JOBS, Keep.IF_NEEDED)[
+            0
+        ]
         for what, ratio in (
             ("time", way.seconds / run.seconds),
             ("memory", way.memory / run.peak_bytes),

@@ -12,7 +12,7 @@ from perfectplay.chomp.opponent import Opponent
 from perfectplay.chomp.oracle import SearchOracle, shape_to_solve
 from perfectplay.chomp.position import count_shapes
 from perfectplay.chomp.proofs import mirrored
-from perfectplay.chomp.sieve.costs import candidates
+from perfectplay.chomp.sieve.costs import Keep, candidates
 from perfectplay.game import Match, player_at_level
 
 
@@ -129,7 +129,7 @@ def test_a_refusal_names_a_size_that_does_fit():
 )
 def test_the_method_follows_the_shape(box, streams):
     for shape in (Position.bar(*box), Position.bar(*box).mirror()):
-        layout = candidates(shape, 2, keep_lists=False)[0].layout
+        layout = candidates(shape, 2, Keep.IF_NEEDED)[0].layout
         assert (layout.streams, layout.shape) == (streams, Position.bar(*box))
 
 

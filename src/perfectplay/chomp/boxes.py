@@ -11,6 +11,7 @@ from perfectplay.chomp.position import Bite, Position, lying
 from perfectplay.chomp.proofs import bites_of_proved_bar
 from perfectplay.chomp.search import Shapes
 from perfectplay.chomp.settings import Settings, check
+from perfectplay.chomp.sieve.costs import Keep
 from perfectplay.chomp.values import PLAIN_WORK
 
 Table = dict[tuple[int, int], tuple[Bite, ...]]
@@ -117,7 +118,8 @@ def _survey(
         from perfectplay.chomp import cache
 
         in_cache = settings.get("cache", True) and cache.tablebases_for(box)
-        if not in_cache and (way := budget.choose(box, asked, settings, False)).layout.streams:
+        way = None if in_cache else budget.choose(box, asked, settings, Keep.IF_NEEDED)
+        if way and way.layout.streams:
 
             def stream() -> tuple[int, list[Opening]]:
                 """Run the sieve."""

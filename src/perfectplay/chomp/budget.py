@@ -6,33 +6,31 @@ from collections.abc import Callable
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.position import Position, lying
 from perfectplay.chomp.settings import Settings, job_count, memory_budget
-from perfectplay.chomp.sieve.costs import Census, Estimate, candidates
+from perfectplay.chomp.sieve.costs import Census, Estimate, Keep, candidates
 from perfectplay.errors import TooLargeError
 from perfectplay.resources import format_bytes
 
 
-def best_within(shape: Position, budget: int, jobs: int, keep_lists: bool) -> Estimate | None:
+def best_within(shape: Position, budget: int, jobs: int, keep: Keep) -> Estimate | None:
     """Return the best way to solve `shape` in `budget` bytes, if there is one."""
-    if Census(shape).least_memory(keep_lists) > budget:
+    if Census(shape).least_memory(keep) > budget:
         return None
-    ways = candidates(shape, jobs, keep_lists)
+    ways = candidates(shape, jobs, keep)
     return next((way for way in ways if way.memory <= budget), None)
 
 
 def choose(
-    shape: Position, asked: Position, settings: Settings, keep_lists: bool = True
+    shape: Position, asked: Position, settings: Settings, keep: Keep = Keep.IN_MEMORY
 ) -> Estimate:
     """Return the best way to solve `shape`, or refuse it by the name of the position `asked`."""
     budget, jobs = memory_budget(settings), job_count(settings)
-    if way := best_within(shape, budget, jobs, keep_lists):
+    if way := best_within(shape, budget, jobs, keep):
         return way
-    need = Census(shape).least_memory(keep_lists)
+    need = Census(shape).least_memory(keep)
     # Where the bound alone rules it out, a closer figure is worth having only if it comes quickly.
     if need <= budget or (need < 1e13 and (shape.is_bar or shape.squares < 100_000)):
-        need = min((way.memory for way in candidates(shape, jobs, keep_lists)), default=need)
-    raise too_large(
-        asked, need, budget, lambda bar: bool(best_within(bar, budget, jobs, keep_lists))
-    )
+        need = min((way.memory for way in candidates(shape, jobs, keep)), default=need)
+    raise too_large(asked, need, budget, lambda bar: bool(best_within(bar, budget, jobs, keep)))
 
 
 def too_large(

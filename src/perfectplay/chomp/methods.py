@@ -8,7 +8,7 @@ from perfectplay.chomp import budget
 from perfectplay.chomp.oracle import PROOFS_ONLY, Oracle, SearchOracle, search_work, shape_to_solve
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
-from perfectplay.chomp.sieve.costs import START_BYTES, Census, Estimate
+from perfectplay.chomp.sieve.costs import START_BYTES, Census, Estimate, Keep
 
 if TYPE_CHECKING:
     from perfectplay.chomp.sieve.engine import Crew
@@ -28,7 +28,7 @@ def fits(position: Position, settings: Settings) -> bool:
     """Whether `oracle_for` would stay within the memory budget."""
     shape = shape_to_solve(position)
     return is_small(shape) or bool(
-        budget.best_within(shape, memory_budget(settings), job_count(settings), True)
+        budget.best_within(shape, memory_budget(settings), job_count(settings), Keep.IN_MEMORY)
     )
 
 

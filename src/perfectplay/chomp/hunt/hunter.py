@@ -14,7 +14,7 @@ from perfectplay.chomp.budget import best_within
 from perfectplay.chomp.hunt.ledger import LEDGER, Box, Ledger, read_ledger
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
-from perfectplay.chomp.sieve.costs import START_SECONDS, Census, candidates
+from perfectplay.chomp.sieve.costs import START_SECONDS, Census, Keep, candidates
 from perfectplay.chomp.tablebase.building import LOCK, build, locked
 from perfectplay.chomp.tablebase.reader import Tablebase
 from perfectplay.errors import InputError, StorageError, TooLargeError
@@ -141,7 +141,7 @@ class Hunt:
     def _seconds(self, box: Box) -> float:
         """Estimate the time that a box takes."""
         bar = Position.bar(*box)
-        ways = candidates(bar, self._threads, keep_lists=False)
+        ways = candidates(bar, self._threads, Keep.IF_NEEDED)
         if not ways or Census(bar).list_bytes > 1e18:
             return math.inf
         return ways[0].seconds - START_SECONDS
@@ -151,7 +151,7 @@ class Hunt:
         if self.client is not None or seconds == math.inf:
             return True
         return not best_within(
-            Position.bar(*box), memory_budget(self.settings), self._threads, False
+            Position.bar(*box), memory_budget(self.settings), self._threads, Keep.IF_NEEDED
         )
 
     def _work(self, box: Box) -> Path:

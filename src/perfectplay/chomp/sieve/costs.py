@@ -6,6 +6,7 @@ busy host 1.6. benchmarks/chomp.py holds the estimates to a factor of two.
 
 import math
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -32,6 +33,15 @@ MOST_STANDING = 10_000  # Rows. Merely to cost a taller shape would take too lon
 LEAST_SHARED_BLOCK = 1 << 26  # Bases of one row are given a thread for each this many bits.
 CACHE_BITS = 1 << 28
 MEMORY_WEIGHT = 0.25  # Twice the memory is worth it for a sixth less time.
+
+
+class Keep(Enum):
+    """Where a job keeps its lists of losing positions."""
+
+    IN_MEMORY = auto()
+    ON_DISK = auto()
+    IF_NEEDED = auto()
+    """Nowhere if the base is one row, and otherwise in memory, for later bases to read."""
 
 
 class Estimate(NamedTuple):
@@ -71,12 +81,13 @@ class Census:
         self.losing = (3.2 - 1.7 * narrow / wide) / shape.squares * self.positions
         self.list_bytes = self.losing * min(2.3, 1.2 + self.positions / self.losing / 2800)
 
-    def least_memory(self, keep_lists: bool) -> float:
+    def least_memory(self, keep: Keep) -> float:
         """Return a lower bound on the memory needed, which is quick to find at any size."""
         sheet = self.positions / (max(self.shape.width, len(self.rows)) + 1) / 8
         two_rows = (padded_rows(each)[:2] for each in orientations(self.shape))
         block = min((first + 1 - second / 2) * (second + 1) for first, second in two_rows) / 8
-        return max(block, self.list_bytes if keep_lists else min(self.list_bytes, sheet))
+        lists = self.list_bytes if keep is Keep.IN_MEMORY else min(self.list_bytes, sheet)
+        return max(block, lists)
 
     def size(self, rows: int, floor: int) -> int:
         """Return the number of members of block (`rows`, `floor`)."""
@@ -122,8 +133,10 @@ class Census:
         """Return the bytes of such a block's losing ranks, as found and as packed."""
         return 14 * self.size(top, floor) * self.losing / self.positions
 
-    def splits(self, jobs: int, keep_lists: bool) -> Iterator[Estimate]:
-        """Estimate each possible split on `jobs` threads, with the lists in memory or not."""
+    def splits(self, jobs: int, keep: Keep) -> Iterator[Estimate]:
+        """Estimate each possible split on `jobs` threads."""
+        if self.positions >= MOST_POSITIONS:
+            return
         for top in range(LEAST_TOP, min(len(self.rows), MOST_TOP + 1)):
             block = self.size(top, 0)
             streams = top == len(self.rows) - 1
@@ -132,15 +145,17 @@ class Census:
                 if streams
                 else block < MOST_BLOCK
             ):
-                yield self.estimate(top, jobs, keep_lists)
+                yield self.estimate(top, jobs, keep)
 
-    def estimate(self, top: int, jobs: int, keep_lists: bool) -> Estimate:
-        """Estimate one split. Lists that are not kept are dropped, or on disk."""
+    def estimate(self, top: int, jobs: int, keep: Keep) -> Estimate:
+        """Estimate the split after `top` rows, on `jobs` threads."""
         layout = Layout(self.shape, top)
         bases, block = self.rows_from[top][0], self.size(top, 0)
         pulls = sum(length for _, length in self.rows_from[top:])
-        lists = keep_lists * (self.list_bytes + 16 * bases)
+        held = keep is Keep.IN_MEMORY or (keep is Keep.IF_NEEDED and not layout.streams)
+        lists = held * (self.list_bytes + 16 * bases)
         work = self.losing * LOSING_SECONDS + self.positions * (top - 1.7) * LEVEL_SECONDS
+        work += self.losing * DISK_LOSING_SECONDS * (keep is Keep.ON_DISK)
         first = self.workspace(top, 0)
         if layout.streams:
             work += self.positions * FAR_SECONDS * (block > CACHE_BITS)
@@ -153,9 +168,8 @@ class Census:
             columns = self.rows[top]
             sources = bases * (columns * top + sum(self.rows[top:]) / 2)
             work += self.losing * pulls * PULL_SECONDS + sources * SOURCE_SECONDS
-            if not keep_lists:
-                work += self.losing * (DISK_LOSING_SECONDS + pulls * DISK_PULL_SECONDS)
-                work += sources * DISK_SOURCE_SECONDS
+            if keep is Keep.ON_DISK:
+                work += self.losing * pulls * DISK_PULL_SECONDS + sources * DISK_SOURCE_SECONDS
             # The first waves have too few bases to share out.
             alone = min(1.0, 2.5 * block / self.positions * math.sqrt(jobs / 2))
             gain = 1 / (alone + (1 - alone) / jobs)
@@ -168,19 +182,7 @@ class Census:
         return Estimate(layout, seconds, work + serial, START_BYTES + memory, pulls)
 
 
-def candidates(
-    shape: Position, jobs: int, keep_lists: bool, on_disk: bool = False
-) -> list[Estimate]:
-    """Estimate the ways to solve `shape` or its mirror image, the best first.
-
-    Only a base of one row lets lists be dropped; otherwise they stay in memory unless `on_disk`.
-    """
-    found = []
-    for each in orientations(shape):
-        census = Census(each)
-        for estimate in (
-            census.splits(jobs, not on_disk) if census.positions < MOST_POSITIONS else ()
-        ):
-            dropped = estimate.layout.streams and not keep_lists
-            found.append(census.estimate(estimate.layout.top, jobs, False) if dropped else estimate)
+def candidates(shape: Position, jobs: int, keep: Keep) -> list[Estimate]:
+    """Estimate the ways to solve `shape` or its mirror image, the best first."""
+    found = [way for each in orientations(shape) for way in Census(each).splits(jobs, keep)]
     return sorted(found, key=lambda each: each.score(each.memory))

@@ -16,7 +16,7 @@ from perfectplay.chomp.sieve.machine import VECTOR_BITS, Words
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.sieve.store import DamagedListError, Packet
 from perfectplay.chomp.sieve.stream import LEAST_STRIDE, Sink, Stream, packet_of
-from perfectplay.chomp.sieve.waves import BASE_OVERHEAD, Planner, Task
+from perfectplay.chomp.sieve.waves import Planner, Task, cost_of
 from perfectplay.chomp.sieve.workspace import Workshop, Workspace
 
 REPORT_SECONDS = 0.1
@@ -41,7 +41,7 @@ class Engine:
         self.layout, self.tiny = layout, tiny
         self.workshop = Workshop(layout, tiny or VECTOR_BITS)
         self.planner = Planner(layout)
-        self.cost = count_shapes(layout.shape) + BASE_OVERHEAD * layout.base_count
+        self.cost = cost_of(count_shapes(layout.shape), layout.base_count)
         self.cost_done = 0
         self._lock = threading.Lock()
         self._spare: list[tuple[int, Workspace]] = []
@@ -56,7 +56,7 @@ class Engine:
         def counted(floor: int, ranks: Words) -> None:
             """Pass a base on, and count it as done."""
             sink(floor, ranks)
-            self._count(self.layout.top_sizes[-1][floor] + BASE_OVERHEAD)
+            self._count(cost_of(self.layout.top_sizes[-1][floor]))
 
         Stream(self.workshop, floors, 1 if self.tiny else LEAST_STRIDE).run(earlier, jobs, counted)
         if self.workshop.stop[0]:

@@ -8,7 +8,7 @@ A wave is only ever listed a piece at a time, so memory does not grow with the b
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,13 @@ LEAST_TASK = 1 << 25  # Positions; about ten milliseconds. Less is not worth han
 MOST_TASK = 1 << 31  # This bounds what a worker holds before it hands its lists in.
 BASE_OVERHEAD = 1 << 16  # What a base costs apart from its block, counted in positions.
 MOST_LISTED = 1 << 16  # Bases at a time.
+
+Count = TypeVar("Count", int, Words)
+
+
+def cost_of(positions: Count, bases: int = 1) -> Count:
+    """Return what `bases` bases with `positions` positions in all cost, counted in positions."""
+    return positions + BASE_OVERHEAD * bases
 
 
 class Task(NamedTuple):
@@ -36,7 +43,7 @@ class Task(NamedTuple):
     @property
     def cost(self) -> int:
         """What the task costs, counted in positions."""
-        return self.positions + BASE_OVERHEAD * self.bases
+        return cost_of(self.positions, self.bases)
 
 
 class Stage(NamedTuple):
@@ -122,8 +129,11 @@ class Planner:
 
     def cost_before(self, wave: int) -> int:
         """Return what the waves before `wave` cost, counted in positions."""
-        pieces = (floors for area in range(wave) for _, floors in self.wave(area))
-        return sum(_cost(self._block_sizes[floors]) for floors in pieces)
+        return sum(map(self._wave_cost, range(wave)))
+
+    def _wave_cost(self, area: int) -> int:
+        """Return what one wave costs, counted in positions."""
+        return sum(int(cost_of(self._block_sizes[floors]).sum()) for _, floors in self.wave(area))
 
     def in_order(self, waves: int, pieces: int) -> Iterator[Words]:
         """Yield in pieces the bases of the first `waves` waves, in the order of a file's lists."""
@@ -140,14 +150,14 @@ class Planner:
         """
         if self.layout.streams:
             sizes = self._block_sizes[first_wave : self.layout.wave_count]
-            for start, count, positions in _cut(sizes, max(least, _cost(sizes) // pieces + 1)):
+            share = max(least, int(cost_of(sizes).sum()) // pieces + 1)
+            for start, count, positions in _cut(sizes, share):
                 wave = first_wave + start
                 task = Task(wave, self.layout.base_count - 1 - wave, count, positions, wave)
                 yield Stage([task], wave + count)
             return
         for area in range(first_wave, self.layout.wave_count):
-            cost = sum(_cost(self._block_sizes[floors]) for _, floors in self.wave(area))
-            share = max(least, min(MOST_TASK, cost // pieces))
+            share = max(least, min(MOST_TASK, self._wave_cost(area) // pieces))
             least_floor = int(self._list(area, -1, 1)[1][0])
             tasks = [
                 Task(area, int(bases[start]), count, positions, least_floor)
@@ -157,14 +167,9 @@ class Planner:
             yield Stage(tasks, area + 1)
 
 
-def _cost(sizes: Words) -> int:
-    """Return what blocks of `sizes` cost together, counted in positions."""
-    return int(sizes.sum()) + BASE_OVERHEAD * len(sizes)
-
-
 def _cut(sizes: Words, share: int) -> list[tuple[int, int, int]]:
     """Cut blocks of `sizes` into runs that cost about `share`, as (start, blocks, positions)."""
-    costs = sizes + BASE_OVERHEAD
+    costs = cost_of(sizes)
     piece = (np.cumsum(costs) - costs) // share
     edges = [*np.flatnonzero(np.diff(piece, prepend=-1)).tolist(), len(sizes)]
     return [(start, stop - start, int(sizes[start:stop].sum())) for start, stop in pairwise(edges)]

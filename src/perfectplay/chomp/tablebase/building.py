@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from perfectplay.chomp.budget import too_large
 from perfectplay.chomp.position import Position, lying
 from perfectplay.chomp.settings import Settings, check, job_count, memory_budget, reporter
-from perfectplay.chomp.sieve.costs import Census, candidates
+from perfectplay.chomp.sieve.costs import Census, Keep, candidates
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.tablebase.header import DIRECTORY, HEADER, LISTS, Header, read_header
 from perfectplay.errors import StorageError, TooLargeError
@@ -81,10 +81,10 @@ def _existing(folder: Path, asked: Position) -> Header | None:
 
 def layout_for_disk(box: Position, threads: int, local_budget: int | None) -> Layout | None:
     """Return the best split for a build on `threads`, which share a budget unless on a cluster."""
-    ways = candidates(box, threads, True, on_disk=True)
+    ways = candidates(box, threads, Keep.ON_DISK)
     if local_budget is None:
         # Workers cannot share a sheet, and each has memory of its own.
-        alone = {way.layout: way for way in candidates(box, 1, True, on_disk=True)}
+        alone = {way.layout: way for way in candidates(box, 1, Keep.ON_DISK)}
         ways = [alone[way.layout] if way.layout.streams else way for way in ways]
         return (
             min(ways, key=lambda way: way.score(alone[way.layout].memory)).layout if ways else None
@@ -102,14 +102,14 @@ def _choose(asked: Position, folder: Path, threads: int, local: bool, settings: 
     budget = memory_budget(settings)
     if layout := layout_for_disk(asked, threads, budget if local else None):
         return layout
-    ways = candidates(asked, threads, True, on_disk=True)
+    ways = candidates(asked, threads, Keep.ON_DISK)
     need = min((way.memory for way in ways), default=Census(asked).positions / 8)
     raise too_large(asked, need, budget, lambda bar: bool(layout_for_disk(bar, threads, budget)))
 
 
 def _check_memory(header: Header, threads: int, settings: Settings) -> None:
     """Refuse to go on with a build whose split was chosen for more memory than there is here."""
-    need = Census(header.layout.shape).estimate(header.layout.top, threads, False).memory
+    need = Census(header.layout.shape).estimate(header.layout.top, threads, Keep.ON_DISK).memory
     if need > (budget := memory_budget(settings)):
         raise TooLargeError(
             f"Going on with this build on {threads} thread{'s' * (threads > 1)} would need about "

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.position import Position, lying
-from perfectplay.chomp.sieve.costs import MOST_POSITIONS, Census
+from perfectplay.chomp.sieve.costs import MOST_POSITIONS, Census, Keep
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.tablebase.building import STREAM_STAGES, layout_for_disk
 from perfectplay.errors import InputError, TooLargeError
@@ -71,7 +71,7 @@ def forecast(rows: int, cols: int, workers: int) -> Forecast:
         raise TooLargeError(
             f"No split of the rows brings {describe(box)} within the format's limits."
         )
-    alone = census.estimate(layout.top, 1, keep_lists=False)
+    alone = census.estimate(layout.top, 1, Keep.ON_DISK)
     total, largest = wave_sizes(layout)
     # A wave takes at least as long as its largest block, and as its fair share.
     speedup = total.sum() / np.maximum(largest, total / workers).sum()
