@@ -41,14 +41,14 @@ event.register("numba:compile", _Announcer())
 
 
 @cache
-def _cache_folder(source_folder: Path) -> str | None:
-    """Make and return a folder for the kernels written in `source_folder`; None if none can be.
+def _cache_folder(game: str) -> str | None:
+    """Make and return a folder for the kernels of the subpackage `game`; None if none can be.
 
     Numba notices a change only in a kernel's own file, not in the files of the functions that it
     calls. So the folder is named by a hash of all the kernels there, and stale code never runs.
     """
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in [Path(__file__), *sorted(source_folder.glob("*.py"))]:
+    for path in [Path(__file__), *sorted(Path(__file__).with_name(game).rglob("*.py"))]:
         source = path.read_bytes()
         if b"perfectplay.jit" in source or b"numba" in source:
             digest.update(source)
@@ -64,7 +64,7 @@ def _cache_folder(source_folder: Path) -> str | None:
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, cached, and free of the GIL so that threads overlap."""
-    folder = _cache_folder(Path(function.__code__.co_filename).parent)
+    folder = _cache_folder(function.__module__.split(".")[1])
     # Numba reads this setting as it decorates. It goes back, for the sake of the user's own code.
     with _decorating:
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder or ""
