@@ -5,12 +5,14 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from chomp_support import built, inside, layouts, listed, sieved, wins_of
+from chomp_support import built, inside, layouts, listed, loses, sieved, wins_of
 
 from perfectplay import InputError, StorageError, chomp
 from perfectplay.chomp import Position
@@ -19,12 +21,13 @@ from perfectplay.chomp.sieve.answers import SieveOracle
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.sieve.store import MemoryStore, Packet
 from perfectplay.chomp.sieve.waves import Planner
-from perfectplay.chomp.tablebase import building, reader, rules, tasks
+from perfectplay.chomp.tablebase import building, reader, rules, tally, tasks
 from perfectplay.chomp.tablebase.forecast import wave_sizes
-from perfectplay.chomp.tablebase.header import read_header
+from perfectplay.chomp.tablebase.header import Totals, read_header
 from perfectplay.chomp.tablebase.saving import save
 
 VERSION_1 = Path(__file__).parent / "version-1"
+COUNTED = Path(__file__).parent / "version-1-counted"  # Its header has the optional counts.
 FILES = ["header", "directory", "lists"]
 
 
@@ -37,14 +40,16 @@ def copy(tmp_path):
     return shutil.copytree(VERSION_1, tmp_path / "copy")
 
 
-def test_version_1_opens_for_good(cli):
-    info = cli("chomp", "info", VERSION_1, "--json").json
+@pytest.mark.parametrize("folder", [VERSION_1, COUNTED])
+def test_version_1_opens_for_good(cli, folder):
+    info = cli("chomp", "info", folder, "--json").json
     assert (info["box"], info["losing"], info["complete"]) == ([6, 13], 895, True)
-    assert info["bytes"] == sum(map(len, contents(VERSION_1).values()))
+    assert info["bytes"] == sum(map(len, contents(folder).values()))
     assert info["digest"] == "16bac2dc1440e206aef0392e14c2a17bcb50b23bb26cfd3805f03643ed12497c"
-    assert "all 27,132 positions" in cli("chomp", "verify", VERSION_1, "--rules").out
-    with chomp.Tablebase(VERSION_1) as tablebase:
+    assert "all 27,132 positions" in cli("chomp", "verify", folder, "--rules").out
+    with chomp.Tablebase(folder) as tablebase:
         assert chomp.solve("13x6", tablebase=tablebase).winning_bites == ((8, 4), (11, 3))
+        assert chomp.count(11, 5, tablebase=tablebase) == chomp.count(5, 11)
     with pytest.raises(StorageError, match="closed"):
         chomp.solve("5x6", tablebase=tablebase)
 
@@ -64,6 +69,43 @@ def test_the_digest_depends_on_the_box_alone(tmp_path):
     tall = chomp.build(13, 6, tmp_path / "tall")
     assert (tall["box"], tall["digest"] in digests) == ([13, 6], True)
     assert chomp.build(6, 12, tmp_path / "other")["digest"] not in digests
+
+
+@pytest.mark.parametrize("most_widths", [1, 40, 200, 10**6])
+@pytest.mark.parametrize("rows", [[8] * 6, [9, 7, 7, 4, 2, 2, 1], [12, 11], [5]])
+def test_the_counts_by_size(tmp_path, monkeypatch, rows, most_widths):
+    monkeypatch.setattr(tally, "MOST_WIDTHS", most_widths)
+    shape = Position(rows)
+    right = Counter((lost.height, lost.width) for lost in inside(shape) if loses(lost))
+    for layout in layouts(shape):
+        tally._tables.cache_clear()
+        save(sieved(layout), tmp_path)
+        counts = read_header(tmp_path).totals.counts
+        assert right == Counter(
+            {(h, w): count for h, row in enumerate(counts) for w, count in enumerate(row)}
+        )
+
+
+@pytest.mark.parametrize("top", [3, 5])
+def test_a_smaller_box_is_counted_without_the_lists(tmp_path, monkeypatch, top):
+    built(tmp_path, 6, 9, top, tiny=30)
+    monkeypatch.delattr(SieveOracle, "_batches")
+    with chomp.Tablebase(tmp_path) as tablebase:
+        for box in product(range(1, 10), range(1, 7)):
+            assert chomp.count(*box, tablebase=tablebase) == chomp.count(*box)
+
+
+def test_wrong_counts_with_a_right_checksum_fail_verification(cli, copy):
+    header = read_header(COUNTED)
+    mirrored = tuple(row[::-1] for row in header.totals.counts)
+    replace(header, totals=replace(header.totals, counts=mirrored)).write(copy)
+    assert "totals are not those" in cli("chomp", "verify", copy).refusal
+
+
+def test_a_build_that_was_begun_without_counts_ends_without_them(tmp_path):
+    planned = replace(read_header(VERSION_1), waves_done=0, totals=Totals(counts=None))
+    building.carry_out(tmp_path, planned, None, {})
+    assert contents(tmp_path) == contents(VERSION_1)
 
 
 @pytest.mark.parametrize("box", [(1, 1), (1, 5), (2, 7), (7, 2), (3, 3)])
@@ -237,7 +279,7 @@ def test_tasks_that_run_twice_do_no_harm(tmp_path, monkeypatch):
             tasks.Builder, name, lambda *args, once=once: [once(*args), once(*args)][1]
         )
     built(tmp_path, 6, 13, read_header(VERSION_1).layout.top, tiny=20)
-    assert contents(tmp_path) == contents(VERSION_1)
+    assert contents(tmp_path) == contents(COUNTED)
 
 
 def plant(folder, layout, flipped):

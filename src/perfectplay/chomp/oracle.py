@@ -12,6 +12,9 @@ from perfectplay.errors import InputError
 Opening = tuple[int, int, int, int]
 """A bar and a winning bite of it, as (rows, cols, row, col)."""
 
+Counts = tuple[tuple[int, ...], ...]
+"""The number of losing positions of each height and width, but for zeros at the end of a row."""
+
 
 def search_work(position: Position) -> int:
     """Return the shapes inside `position` times its squares: the cost of trying every bite."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from perfectplay.chomp.oracle import Opening, Oracle
+from perfectplay.chomp.oracle import Counts, Opening, Oracle
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.sieve import queries
 from perfectplay.chomp.sieve.lists import Lists
@@ -31,12 +31,13 @@ class SieveOracle(Oracle):
         lists: Lists,
         losing_count: int,
         fault: Callable[[int], Exception] = _memory_fault,
+        counts: Counts | None = None,
     ) -> None:
-        """Answer for `layout` from `lists`."""
+        """Answer for `layout` from `lists`. With their `counts`, counting need not read them."""
         self.shape, self.layout, self.losing_count = layout.shape, layout, losing_count
         self.nbytes = lists.data.nbytes + lists.directory.nbytes
         self.solved = queries.Solved(lists, flatten(layout.top_sizes), flatten(layout.base_sizes))
-        self._fault = fault
+        self._fault, self._counts = fault, counts
 
     def _checked(self, result: int) -> int:
         """Return a kernel's result, unless it is a fault."""
@@ -86,6 +87,8 @@ class SieveOracle(Oracle):
         """Count the losing positions of a box inside `shape`."""
         if Position.bar(rows, cols) == self.shape:
             return self.losing_count
+        if self._counts is not None:
+            return sum(sum(widths[: cols + 1]) for widths in self._counts[: rows + 1])
         return sum(map(len, self._batches(rows, cols)))
 
     def losing_lines(self, rows: int, cols: int, mirrored: bool) -> Iterator[str]:

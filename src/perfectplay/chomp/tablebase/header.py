@@ -10,9 +10,11 @@ import json
 import struct
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from perfectplay.chomp.oracle import Counts
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.errors import StorageError
@@ -38,12 +40,18 @@ class Totals:
     list_bytes: int = 0
     losing: int = 0
     sums: tuple[int, int] = (0, 0)
+    counts: Counts | None = ()
+    """None for a header that does without them, as the format allows."""
 
     def __add__(self, other: "Totals") -> "Totals":
         """Return the totals of both sets of lists together."""
         first, second = ((a + b) % 2**64 for a, b in zip(self.sums, other.sums, strict=True))
+        counts = None
+        if self.counts is not None and other.counts is not None:
+            rows = zip_longest(self.counts, other.counts, fillvalue=())
+            counts = tuple(tuple(map(sum, zip_longest(*pair, fillvalue=0))) for pair in rows)
         return Totals(
-            self.list_bytes + other.list_bytes, self.losing + other.losing, (first, second)
+            self.list_bytes + other.list_bytes, self.losing + other.losing, (first, second), counts
         )
 
 
@@ -74,7 +82,7 @@ class Header:
 
     def to_bytes(self) -> bytes:
         """Return the header file's contents."""
-        fields = {
+        fields: dict[str, object] = {
             "box": self.box,
             "rows": self.layout.shape.rows,
             "top": self.layout.top,
@@ -83,6 +91,8 @@ class Header:
             "losing": self.totals.losing,
             "sums": self.totals.sums,
         }
+        if self.totals.counts is not None:
+            fields["counts"] = self.totals.counts
         body = _START.pack(MAGIC, VERSION) + json.dumps(fields).encode()
         return body + hashlib.sha256(body).digest()
 
@@ -137,7 +147,8 @@ def read_header(folder: Path) -> Header:
     try:
         fields = json.loads(data[_START.size : -32])
         (rows, cols), (first, second) = fields["box"], fields["sums"]
-        totals = Totals(fields["list_bytes"], fields["losing"], (first, second))
+        counts = tuple(map(tuple, fields["counts"])) if "counts" in fields else None
+        totals = Totals(fields["list_bytes"], fields["losing"], (first, second), counts)
         layout = Layout(Position(fields["rows"]), fields["top"])
         return Header((rows, cols), layout, fields["waves_done"], totals)
     except (ValueError, KeyError, TypeError):

@@ -34,8 +34,8 @@ def open_oracle(folder: Path, header: Header, check_all: bool) -> Oracle:
 
     for _ in read_packets(folder, header, lambda _: None) if check_all else ():
         pass
-    lists = map_lists(folder, header)
-    return SieveOracle(header.layout, lists, header.totals.losing, partial(failed_check, folder))
+    lists, totals, fault = map_lists(folder, header), header.totals, partial(failed_check, folder)
+    return SieveOracle(header.layout, lists, totals.losing, fault, totals.counts)
 
 
 class Tablebase:

@@ -9,8 +9,9 @@ from perfectplay.chomp.sieve.lists import Lists, enter, group_count, group_start
 from perfectplay.chomp.sieve.machine import Bytes, Words
 from perfectplay.chomp.sieve.store import Packet
 from perfectplay.chomp.sieve.waves import Planner
-from perfectplay.chomp.tablebase.audit import PIECES, Tally
-from perfectplay.chomp.tablebase.header import DIRECTORY, LISTS, Header, Totals
+from perfectplay.chomp.tablebase.audit import PIECES
+from perfectplay.chomp.tablebase.header import DIRECTORY, LISTS, Header
+from perfectplay.chomp.tablebase.tally import Tally
 from perfectplay.jit import kernel
 
 
@@ -36,14 +37,14 @@ def save(oracle: SieveOracle, folder: Path) -> None:
     """Write into the empty `folder` the same files that a build of the oracle's layout would."""
     layout, held = oracle.layout, oracle.solved.lists
     written = held._replace(directory=np.zeros_like(held.directory))
-    tally, totals = Tally(layout), Totals()
+    tally = Tally(layout)
     # In memory the lists are in the order that threads ended; on disk it is the order of the waves.
     with (folder / LISTS).open("wb") as file:
         for bases in Planner(layout).in_order(layout.wave_count, PIECES):
             packet = Packet(bases, *_gather(held, bases))
             file.write(packet.data.data)
-            enter(written, bases, packet.counts, packet.ends, totals.list_bytes)
-            totals += tally(packet)
+            enter(written, bases, packet.counts, packet.ends, tally.list_bytes)
+            tally.add(packet)
     (folder / DIRECTORY).write_bytes(written.directory.tobytes())
     box = layout.shape.height, layout.shape.width
-    Header(box, layout, layout.wave_count, totals).write(folder)
+    Header(box, layout, layout.wave_count, tally.totals()).write(folder)

@@ -21,9 +21,9 @@ from perfectplay.chomp.sieve.lists import Lists, enter
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.sieve.store import DamagedListError, Packet, layout_key
 from perfectplay.chomp.sieve.waves import Task
-from perfectplay.chomp.tablebase.audit import Tally
 from perfectplay.chomp.tablebase.header import DIRECTORY, LISTS, Header, Totals, damaged
 from perfectplay.chomp.tablebase.mapping import map_lists
+from perfectplay.chomp.tablebase.tally import Tally
 from perfectplay.errors import StorageError
 from perfectplay.files import reason
 
@@ -60,7 +60,6 @@ class Builder:
         """Prepare to build `layout` in `folder`. `tiny` and `jobs` are for the engine."""
         self.folder, self.jobs = folder, jobs
         self.engine = Engine(layout, tiny)
-        self._tally = Tally(layout)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Tell pickle to send only the arguments."""
@@ -71,15 +70,14 @@ class Builder:
         # A name of its own, so that two runs of one task never write to one file.
         name = f"{task.wave}-{task.first}-{os.urandom(6).hex()}"
         index: list[Any] = []
-        totals = Totals()
+        tally = Tally(header.layout)
         with writing_in(self.folder), (self.folder / PARTS / name).open("xb") as part:
 
             def write(packet: Packet) -> None:
-                """Add a packet to the part, to `index` and to `totals`."""
-                nonlocal totals
+                """Add a packet to the part, to `index` and to `tally`."""
                 part.write(packet.data.data)
-                index.append((packet.bases, packet.counts, packet.ends + totals.list_bytes))
-                totals += self._tally(packet)
+                index.append((packet.bases, packet.counts, packet.ends + tally.list_bytes))
+                tally.add(packet)
 
             try:
                 self.engine.run_task(task, map_lists(self.folder, header), write, self.jobs)
@@ -87,7 +85,7 @@ class Builder:
                 how = f"a list in it, or its entry in {DIRECTORY}, read back wrong during the build"
                 raise damaged(self.folder / LISTS, how) from None
             part.write(np.concatenate(index, axis=1).tobytes())
-        return Receipt(name, task.bases, totals)
+        return Receipt(name, task.bases, tally.totals())
 
     def seal(self, header: Header, receipts: list[Receipt]) -> None:
         """Copy parts to the end of the lists, enter them in the directory, and flush both."""
