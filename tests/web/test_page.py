@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from perfectplay import chomp
+from perfectplay import chomp, draw
 from perfectplay.chomp import Position
 
 # Chromium itself logs each refused or unanswered request, whatever the page does with it.
@@ -199,6 +199,22 @@ def test_the_reader_s_notes_and_options(page):
     expect(page.locator("#row .coin")).to_have_text(["1000", "2500"])
 
 
+def test_a_link_to_an_unclear_row_opens_the_reader_s_options(page):
+    page.expected.append(REFUSED)
+    page.goto("/#coins?coins=1,5+2,5")
+    page.get_by_label("--comma").select_option("decimal")
+    page.locator("#coins").press("Enter")
+    expect(page.locator("#row .coin")).to_have_text(["1.5", "2.5"])
+
+
+def test_a_drawing_s_words_keep_inside_their_cards_in_a_wide_font(page, monkeypatch):
+    monkeypatch.setattr(draw.svg, "FONTS", "'DejaVu Serif', serif")
+    page.set_content(draw.states_svg(chomp.state_graph("2x3")))
+    room = """card => Math.min(...[...card.querySelectorAll('text')].map(
+        text => card.querySelector('rect').getBBox().width - text.getBBox().width))"""
+    assert min(card.evaluate(room) for card in page.locator(".state, .bite").all()) > 1
+
+
 def test_the_stepper_and_its_quiz(page):
     visit(page, "/#coins?coins=3+10+2+1")
     page.get_by_role("link", name="Table V").click()
@@ -211,6 +227,7 @@ def test_the_stepper_and_its_quiz(page):
     page.get_by_role("switch", name="Quiz").check()
     page.reload()
     expect(page.locator("#cells .focus")).to_have_text("V(1,4) ?")
+    expect(page.locator("#sum h2")).to_have_text("Last filled: V(2,4)")
     start(page, "answer", "110")
     expect(page.locator("#mark")).to_contain_text("It is not 110")
     start(page, "answer", "11.0")

@@ -43,7 +43,7 @@ function drawLongBars(boxes) {
     const example = most ? `${most.bar.join("×")}: ${most.winning_bites.map((bite) => `(${bite})`).join(", ")}` : "–";
     return make("tr", {}, make("th", { scope: "row" }, size), make("td", {}, several.length), make("td", {}, example));
   });
-  const heads = ["Bars solved, wider than high", "With several winning bites", "The first with the most"];
+  const heads = ["Bars solved, wider than high", "With several winning bites", "An example"];
   byId("long-bars").replaceChildren(make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head))), ...lines);
 }
 

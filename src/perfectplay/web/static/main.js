@@ -7,7 +7,7 @@ import { chomp } from "./chomp.js";
 import { coins } from "./coins.js";
 import { byId, say } from "./dom.js";
 import { showMatch } from "./match.js";
-import { ROW, showForm } from "./setup.js";
+import { ROW, offerReading, showForm } from "./setup.js";
 import { showTable } from "./stepper.js";
 
 const RETRY_MILLISECONDS = 1500;
@@ -52,6 +52,7 @@ function fail(error, signal) {
   if (signal.aborted) return;
   if (!(error instanceof Refusal)) throw error;
   say("error", error.message);
+  offerReading(error.message);
   if (error instanceof Away) setTimeout(() => signal.aborted || show(), RETRY_MILLISECONDS);
   else byId("stage").hidden = true;
 }

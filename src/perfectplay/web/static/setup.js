@@ -43,6 +43,11 @@ export function showNotes(notes = []) {
   byId("notes").replaceChildren(...notes.map((note) => make("li", {}, note)));
 }
 
+/** Open the reader's options if the refusal `message` names one of them. */
+export function offerReading(message) {
+  if (/--(comma|column|wrapped|count-line)/.test(message)) byId("reading").open = true;
+}
+
 /** Start the game whose parameters `choose` gives, or show why not and leave the present one. */
 async function begin(choose) {
   starting.abort();
@@ -59,7 +64,7 @@ async function begin(choose) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
     say("form-error", error.message);
-    if (/--(comma|column|wrapped|count-line)/.test(error.message)) byId("reading").open = true;
+    offerReading(error.message);
   }
 }
 

@@ -59,7 +59,7 @@ function drawSum(table, quiz) {
   const step = steps[filled - 1];
   const [name, ...lines] = step.text.split(" = ");
   byId("sum").replaceChildren(
-    make("h2", {}, quiz && praised === filled ? "✓ Right: " : "", name),
+    make("h2", {}, !quiz ? "" : praised === filled ? "✓ Right: " : "Last filled: ", name),
     ...lines.map((line) => make("div", { class: "line" }, ` = ${line.replace(BETWEEN_ENDS, "),\n")}`)),
     make("p", {}, tellSources(step, table)),
     filled === steps.length ? make("p", {}, "The table is full. ★ marks the rows that a perfect game passes through.") : "",
