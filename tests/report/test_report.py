@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 import typst
 
-from perfectplay.chomp import classic, explain, table
+from perfectplay.chomp import build, classic, explain, table
 from perfectplay.report import sources, typeset
 
 SMALL = ("report", "--table", "4x5")
@@ -143,3 +143,11 @@ def test_a_table_from_the_records_says_so(cli, tmp_path, options, box, earlier):
     shown = json.loads((tmp_path / "data.json").read_text("utf-8"))["table"]
     assert (shown["box"], shown["earlier"]) == (box, earlier)
     assert any([10, 42, 3] in line["several"] for line in shown["long"])
+
+
+@pytest.mark.parametrize(("box", "shown"), [((5, 6), [6, 6]), ((30, 3), [3, 22])])
+def test_the_table_is_by_default_what_a_tablebase_holds(cli, tmp_path, box, shown):
+    build(*box, tmp_path / "tb")
+    options = ["-o", tmp_path / "a.pdf", "--source", tmp_path, "--tablebase", tmp_path / "tb"]
+    assert cli("report", *options).status == 0
+    assert json.loads((tmp_path / "data.json").read_text("utf-8"))["table"]["box"] == shown

@@ -13,10 +13,12 @@ from perfectplay.chomp.boxes import Table
 class LongBars(NamedTuple):
     """A box whose every bar was solved."""
 
+    fewest_rows: int
+    """Bars of fewer rows are inside a wider box."""
     rows: int
     cols: int
     several: Table
-    """Its bars with several winning bites, but for mirror images and those of earlier boxes."""
+    """Its bars of `fewest_rows` or more with several winning bites, but for mirror images."""
 
 
 def _read(name: str) -> list[list[int]]:
@@ -43,7 +45,12 @@ def long_bars() -> list[LongBars]:
     several, (_, widest), boxes = _bites("several.csv"), max(stored_table()), covered_boxes()
     fewer_rows = [0, *(rows for rows, _ in boxes)]
     return [
-        LongBars(rows, cols, {bar: wins for bar, wins in several.items() if above < bar[0] <= rows})
+        LongBars(
+            above + 1,
+            rows,
+            cols,
+            {bar: wins for bar, wins in several.items() if above < bar[0] <= rows},
+        )
         for (rows, cols), above in zip(boxes, fewer_rows, strict=False)
         if cols > widest
     ]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from perfectplay.chomp import boxes, notation, records
+from perfectplay.chomp.tablebase.header import read_header
 from perfectplay.cli.chomp.options import (
     JobsOption,
     MemoryOption,
@@ -17,6 +18,7 @@ from perfectplay.cli.output import note
 from perfectplay.errors import StorageError
 from perfectplay.files import reason, write_bytes
 
+DEFAULT_SIDE = 22
 SOLVED_AT_ONCE = 16  # A table with both sides longer comes from the records, where they reach.
 
 app = typer.Typer()
@@ -28,8 +30,14 @@ def report(
         Path, typer.Option("--output", "-o", metavar="FILE", help="The PDF to write.")
     ] = Path("report.pdf"),
     box: Annotated[
-        str, typer.Option("--table", metavar="MxN", help="The size of the table of winning bites.")
-    ] = "22x22",
+        str | None,
+        typer.Option(
+            "--table",
+            metavar="MxN",
+            help="The size of the table of winning bites. By default 22x22, or as much of that as "
+            "the tablebase holds.",
+        ),
+    ] = None,
     coins: Annotated[
         str | None, typer.Option(metavar="ROW", help="The row of coins. By default, 3,10,2,1.")
     ] = None,
@@ -44,14 +52,14 @@ def report(
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:
-    """Typeset a report on both games, with drawings and proofs, as a PDF."""
+    """Typeset a PDF on both games, with drawings and proofs."""
     from perfectplay.coins import Row, read_row
     from perfectplay.draw.bites import check_table_size
     from perfectplay.draw.export import check_target
     from perfectplay.report import coins_data, document
 
     # Everything that can be refused is checked before the table, which may take minutes.
-    rows, cols = notation.parse_box(box)
+    rows, cols = _default_box(tablebase) if box is None else notation.parse_box(box)
     check_table_size(rows, cols)
     title = document.heading_text(document.DEFAULT_TITLE if title is None else title, "title")
     author = document.heading_text(author, "author")
@@ -77,6 +85,14 @@ def report(
         _write_source(source, files)
     write_bytes(output, pdf)
     note(f"Wrote {output}" + (f", and its source in {source}." if source else "."))
+
+
+def _default_box(tablebase: Path | None) -> tuple[int, int]:
+    """Return the size of the table where none is asked for."""
+    if tablebase is None:
+        return DEFAULT_SIDE, DEFAULT_SIDE
+    rows, cols = sorted(min(side, DEFAULT_SIDE) for side in read_header(tablebase).box)
+    return cols if cols == rows + 1 else rows, cols  # A square's table does without its last row.
 
 
 def _write_source(folder: Path, files: dict[str, bytes]) -> None:

@@ -102,6 +102,7 @@ def table_section(bites: Table, earlier: bool, figures: dict[str, str]) -> dict[
         "earlier": earlier,
         "long": [
             {
+                "fewest": box.fewest_rows,
                 "box": (box.rows, box.cols),
                 "several": [(*bar, len(wins)) for bar, wins in box.several.items()],
             }

@@ -20,7 +20,8 @@
 #pagebreak(weak: true)
 = The course program <listing>
 
-The class `chomp` holds the row lengths. The method `winst` is @labels written as a recursion, which
+Algorithms courses set small bars as an exercise in recursion. This is one such exercise, with its
+Dutch names. The class `chomp` holds the row lengths. The method `winst` is @labels written as a recursion, which
 remembers each position that it has judged; `winnendezet` finds a winning bite, `hap` takes a bite,
 and `drukaf` prints the board. To play it, run `python -m perfectplay.chomp.classic`.
 

@@ -39,7 +39,8 @@
 = The table of winning bites
 
 Where no strategy above applies, the bite that @stealing promises has to be computed. @bite-table
-gives every winning bite of every bar up to #bar(found.box), and @bite-picture shows where they lie.
+gives every winning bite of every bar up to #bar(found.box), and @bite-picture shows where they lie
+up to #bar(found.pictured).
 #if found.earlier [
   The table was computed earlier, by the method below, and is shipped with the program.
 ]
@@ -70,9 +71,9 @@ gives every winning bite of every bar up to #bar(found.box), and @bite-picture s
 
 == Long bars
 
-Narrow boxes can be solved much further. @long-bars sums up results that were computed earlier and
-are shipped with the program. A bar inside one of these boxes has exactly one winning bite, unless
-it is #bar((1, 1)), is listed there, or is the mirror image of one that is.
+Narrow boxes can be solved much further. @long-bars sums up all the results that were computed
+earlier and are shipped with the program. Each line is for bars that are at least as wide as they
+are high. Every such bar but #bar((1, 1)) that it does not list has exactly one winning bite.
 
 #figure(
   {
@@ -80,21 +81,22 @@ it is #bar((1, 1)), is listed there, or is the mirror image of one that is.
     set par(justify: false)
     let named((m, n, count)) = box(if count > 2 { strong[#m×#n (#count bites)] } else [#m×#n])
     table(
-      columns: (auto, 1fr),
-      align: (right, left),
+      columns: (auto, auto, 1fr),
+      align: (right, right, left),
       inset: (x: 5pt, y: 3.4pt),
       fill: (_, y) => if y > 0 and calc.even(y) { luma(245) },
       table.hline(stroke: 0.8pt),
-      table.header([*Box*], [*Bars with several winning bites, each listed once*]),
+      table.header([*Rows*], [*Columns, up to*], [*Bars with several winning bites*]),
       table.hline(stroke: 0.4pt),
-      ..for (box: (m, n), several) in found.long {
-        ([#m×#n], if several == () [none] else { several.map(named).join(", ") })
+      ..for (fewest, box: (m, n), several) in found.long {
+        let rows = if fewest < m [#fewest to #m] else [#m]
+        (rows, [#n], if several == () [none] else { several.map(named).join(", ") })
       },
       table.hline(stroke: 0.8pt),
     )
   },
   kind: table,
-  caption: [The long boxes that are solved (computed earlier). A bar has two winning bites unless it
+  caption: [The bars that are solved (computed earlier). A bar has two winning bites unless it
     says otherwise.],
 ) <long-bars>
 
