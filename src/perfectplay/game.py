@@ -6,6 +6,8 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from perfectplay.errors import InputError
 
+__all__ = ["Match", "Player", "State"]
+
 Move = TypeVar("Move")
 
 

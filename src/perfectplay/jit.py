@@ -31,7 +31,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         module = compiling.data["dispatcher"].py_func.__module__ or ""
         if not self.said and module.startswith("perfectplay."):
             self.said = True
-            _log.info("Compiling the solver for this machine; later runs will skip this.")
+            _log.info("Compiling this part of the solver; later runs will skip it.")
 
     def on_end(self, compiling: Any) -> None:
         """Do nothing: the result follows."""

@@ -246,3 +246,7 @@ def test_the_fast_path_declines_or_agrees(cells, gap, head, flaw, at):
         patch.setattr(bulk, "PIECE", 5)
         fast = reader._read_plain(text.encode(), None, unreported)
     assert fast is None or fast == read_row(text)
+
+
+def test_a_note_quotes_a_spaced_number_as_it_was_typed():
+    assert "as in '1 234,5'" in read_row("1 234,5;2").notes[-1]

@@ -26,11 +26,16 @@ def choose(
     budget, jobs = memory_budget(settings), job_count(settings)
     if way := best_within(shape, budget, jobs, keep):
         return way
-    need = Census(shape).least_memory(keep)
+    need, way_out = Census(shape).least_memory(keep), ""
     # Where the bound alone rules it out, a closer figure is worth having only if it comes quickly.
     if need <= budget or (need < 1e13 and (shape.is_bar or shape.squares < 100_000)):
         need = min((way.memory for way in candidates(shape, jobs, keep)), default=need)
-    raise too_large(asked, need, budget, lambda bar: bool(best_within(bar, budget, jobs, keep)))
+        on_disk = candidates(shape, jobs, Keep.ON_DISK) if asked.is_bar else []
+        if any(way.memory <= budget for way in on_disk):
+            way_out = " (`chomp build` can solve it on disk)"
+    raise too_large(
+        asked, need, budget, lambda bar: bool(best_within(bar, budget, jobs, keep)), way_out=way_out
+    )
 
 
 def too_large(
@@ -39,12 +44,16 @@ def too_large(
     budget: float,
     fits: Callable[[Position], bool],
     of: str = "memory",
+    way_out: str = "",
 ) -> TooLargeError:
-    """Return the refusal of a job that needs `need` bytes, naming the largest bar that `fits`."""
+    """Return the refusal of a job that needs `need` bytes, naming the largest bar that `fits`.
+
+    `of` is what the bytes are of, and `way_out` a remark on another way to do the job.
+    """
     amount, name = format_bytes(need), describe(asked)
     trouble = (
         f"would need {'' if amount.startswith('more') else 'about '}{amount} of {of}, "
-        f"but there is {format_bytes(budget)} to use"
+        f"but there is {format_bytes(budget)} to use{way_out}"
     )
     if need <= budget:
         trouble = "has more positions than the solver can number"

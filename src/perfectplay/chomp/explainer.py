@@ -146,8 +146,9 @@ def _by_proof(position: Position, proof: Proof, every: bool, settings: Settings)
     if bite:
         how = f"Bite {format_bite(bite)}. {reason(position, bite)}"
     else:
-        plan = _lost_shape(position, proof, position)[1]
-        how = f"There is no winning bite, because the opponent can {plan}." if plan else ""
+        shape, plan = _lost_shape(position, proof, position)
+        why = f"There is no winning bite: that player faces {shape}, and the opponent can {plan}."
+        how = why if plan else ""
     example: tuple[Bite, ...] = ()
     if not lost.is_over:
         example = answer_to(Strategy(proof)(lost), lost, PROOFS_ONLY)[:2]

@@ -22,7 +22,7 @@ class Action(StrEnum):
 @app.command()
 def cache(
     action: Annotated[
-        Action, typer.Argument(help="List the results, or delete them.")
+        Action, typer.Argument(metavar="list|clear", help="List the results, or delete them.")
     ] = Action.list,
     clear: Annotated[bool, typer.Option("--clear", help="The same as `cache clear`.")] = False,
 ) -> None:

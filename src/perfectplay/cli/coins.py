@@ -123,7 +123,7 @@ def table_command(
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
 ) -> None:
-    """Print the table V of the quadratic method, with a perfect game marked."""
+    """Print the quadratic method's table V, with a perfect game."""
     if cell is not None and form not in (Format.text, Format.json):
         raise InputError(f"--cell is written as text or json, not as {form}.")
     place = None if cell is None else _parse_cell(cell)
@@ -152,7 +152,7 @@ def play_command(
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
 ) -> None:
-    """Play against the computer, typing l or r."""
+    """Play against the computer. Type l or r, or hint, undo or quit."""
     source, rng = Source(values, file, column, count_line, comma, wrapped), Random(seed)
     given = bool(values) or file is not None
     if file == "-":
@@ -180,7 +180,7 @@ def explain_command(
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
 ) -> None:
-    """Walk through the perfect game, and show where simpler strategies go wrong."""
+    """Show the perfect game, and where simpler strategies go wrong."""
     reading = Source(values, file, column, count_line, comma, wrapped).read()
     explanation = explain(reading.row, all_moves=every)
     if as_json:
@@ -205,7 +205,7 @@ def draw_command(
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
 ) -> None:
-    """Draw the table V, with the perfect game and what one cell depends on."""
+    """Draw the table V, the perfect game and one cell's sources."""
     from perfectplay import draw
 
     draw.export.check_target(output)

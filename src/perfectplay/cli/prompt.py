@@ -3,9 +3,11 @@
 import sys
 from typing import Generic, Protocol
 
+from perfectplay.cli.explaining import print_blocks
 from perfectplay.cli.output import note
 from perfectplay.errors import InputError
 from perfectplay.game import AnyState, Match, Move, Player
+from perfectplay.prose import Block
 
 
 class View(Protocol[AnyState, Move]):
@@ -61,7 +63,7 @@ class TerminalGame(Generic[AnyState, Move]):
         self._show_board()
         if not self.match.state.is_over:
             if opening_hint and self.user_seat == 0:
-                print(self.view.hint(self.match))
+                self._show_hint()
             self._show_help()
         players = (computer, self._user) if self.user_seat else (self._user, computer)
         try:
@@ -77,6 +79,11 @@ class TerminalGame(Generic[AnyState, Move]):
         """Print the present position between blank lines."""
         print(f"\n{self.view.board(self.match, self.user_seat)}\n")
 
+    def _show_hint(self) -> None:
+        """Print the best move and its reason, wrapped between words on a terminal."""
+        for line in self.view.hint(self.match).splitlines():
+            print_blocks([Block(line, fixed=not sys.stdout.isatty())])
+
     def _show_help(self) -> None:
         """Print what can be typed at the prompt."""
         print(f"{self.view.how_to_move}, or hint, undo or quit.")
@@ -87,7 +94,7 @@ class TerminalGame(Generic[AnyState, Move]):
             text = ask("Your move: ")
             match text.lower():
                 case "hint" | "h":
-                    print(self.view.hint(self.match))
+                    self._show_hint()
                 case "undo" | "u":
                     if self.match.undo(self.user_seat):
                         print("Your last move is taken back.")

@@ -7,7 +7,6 @@ import typer
 
 from perfectplay.cli.chomp.options import (
     JobsOption,
-    MemoryOption,
     NoCacheOption,
     TablebaseOption,
     solving,
@@ -27,7 +26,10 @@ def serve(
     ] = "127.0.0.1",
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     jobs: JobsOption = None,
-    memory: MemoryOption = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(help="The memory budget, such as 8G. By default, half of what is available."),
+    ] = None,
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:

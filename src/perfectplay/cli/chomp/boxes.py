@@ -17,6 +17,7 @@ from perfectplay.cli.chomp.options import (
 )
 from perfectplay.cli.explaining import PictureOption
 from perfectplay.cli.options import Format, FormatOption, joined
+from perfectplay.cli.output import note
 
 TEXT_WIDTH = 100
 
@@ -41,6 +42,7 @@ def table(
         bites = boxes.table(rows, cols, **settings)
     if output is not None:
         draw.save(draw.bites_svg(bites), output)
+        note(f"Wrote {output}: the winning bites up to {rows}x{cols}.")
     print(_WRITERS[style](bites))
 
 
@@ -65,7 +67,7 @@ def losing(
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:
-    """Stream the losing positions of a box as CSV: the row lengths of one on each line."""
+    """Stream the losing positions of a box as CSV. Each line has the row lengths of one."""
     rows, cols = notation.parse_box(joined(box))
     with solving(jobs, memory, no_cache, tablebase) as settings:
         sys.stdout.writelines(boxes.losing_csv(rows, cols, **settings))

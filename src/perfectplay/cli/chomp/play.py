@@ -91,7 +91,10 @@ def play(
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:
-    """Play against the computer. With no position, it asks for the size of the bar."""
+    """Play against the computer.
+
+    Type a row and a column, or hint, undo or quit. With no position, it asks for a bar.
+    """
     text = joined(position)
     with solving(jobs, memory, no_cache, tablebase) as settings:
         try:

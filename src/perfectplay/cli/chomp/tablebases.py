@@ -74,6 +74,13 @@ def _print_info(info: dict[str, Any], as_json: bool) -> None:
     )
 
 
+def _roughly(number: float) -> str:
+    """Write a projected number to about the precision that it has."""
+    if number < 0.01:
+        return "under 0.01"
+    return f"about {number:,.0f}" if number >= 10 else f"about {number:.2g}"
+
+
 def build(
     folder: Annotated[
         Path, typer.Option("--dir", help="A new or empty folder, or a build to finish.")
@@ -111,7 +118,7 @@ def verify(
     seed: Annotated[int, typer.Option(help="The seed of that sample.")] = 0,
     jobs: JobsOption = None,
 ) -> None:
-    """Check every byte of a tablebase, and with --rules its game values."""
+    """Check a tablebase's bytes, and with --rules its game values."""
     from perfectplay.chomp.tablebase import verifying
 
     with solving(jobs, None, label="Verifying") as settings:
@@ -157,7 +164,7 @@ def plan(
             "Bytes on disk": f"about {format_bytes(plan.bytes)}",
             "Bytes that workers read": f"about {format_bytes(plan.bytes_read)}",
             "Memory of a worker": f"about {format_bytes(plan.worker_memory)}, and the file cache",
-            "Core-hours": f"about {plan.core_hours:,.{0 if plan.core_hours > 10 else 3}f}",
+            "Core-hours": _roughly(plan.core_hours),
             "Time": f"about {format_seconds(max(1, plan.hours * 3600))} {on}, if storage keeps up",
         }
     )

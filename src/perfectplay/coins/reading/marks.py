@@ -52,6 +52,11 @@ def join_thousands(body: list[Line], notes: list[str]) -> list[Line]:
     return body
 
 
+def _shown(run: str) -> str:
+    """Quote a number with the spaces that it had before `join_thousands`."""
+    return quoted(run.replace("_", " "))
+
+
 def comma_role(body: list[Line], header: Line | None, columns: bool, notes: list[str]) -> str:
     """Return what the commas in `body` are, as a key of FORMS, or raise where that is unclear.
 
@@ -97,8 +102,8 @@ def comma_role(body: list[Line], header: Line | None, columns: bool, notes: list
     # Where no convention fits every value, follow the first, and the reader names the odd one.
     role = roles[0] if roles else "decimal" if FORMS["decimal"].fullmatch(run) else "thousands"
     notes.append(
-        f"Read commas between digits as {_MEANING[role]}, as in {quoted(run)}; --comma separator "
-        "parts the values there."
+        f"Read commas between digits as {_MEANING[role]}, as in {_shown(run)}; --comma "
+        "separator parts the values there."
     )
     return role
 
@@ -127,7 +132,7 @@ def _unclear(line: Line, run: str, roles: list[str], several_lines: bool) -> Inp
         options.append("--column N reads one column")
     return InputError(
         f"Line {line.number}, column {line.text.find(run) + 1}: it is unclear what the comma in "
-        f"{quoted(run)} means: {', '.join(options[:-1])}, and {options[-1]}."
+        f"{_shown(run)} means: {', '.join(options[:-1])}, and {options[-1]}."
     )
 
 
