@@ -9,7 +9,7 @@ Point = tuple[float, float]
 # The first is built into Typst, which makes the PDF and PNG files. The rest are about as wide.
 FONTS = "'Libertinus Serif', 'Times New Roman', 'Liberation Serif', Times, serif"
 # A browser with none of them may take a far wider serif. This scales it to the same width.
-SAME_WIDTH = "ch-width 0.5"
+SAME_WIDTH = "font-size-adjust: ch-width 0.5"
 
 INK, GREY, FAINT, PAPER = "#1f2328", "#6b7280", "#d5d9df", "#ffffff"
 CHOCOLATE, CREAM, POISON_GREEN = "#7b4a2d", "#f1e4d3", "#b5dd52"
@@ -121,6 +121,6 @@ def document(parts: Iterable[str], width: float, height: float, title: str) -> s
         height=f"{high}pt",
         viewBox=f"{-MARGIN:g} {-MARGIN:g} {wide} {high}",
         font_family=FONTS,
-        font_size_adjust=SAME_WIDTH,
+        style=SAME_WIDTH,
         role="img",
     )

@@ -46,7 +46,10 @@ async function why({ state, signal }) {
 async function drawing({ sofar, signal }) {
   const { svg } = await askOnce("chomp/drawing", sofar, signal);
   if (!svg) return [make("p", {}, "This position has too many states to draw. The drawing appears once it is about as small as 3×4.")];
-  const picture = document.importNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement, true);
+  // The page's security policy refuses a style in markup, but lets a script set the same one.
+  const [attribute, style] = / style="([^"]*)"/.exec(svg);
+  const picture = document.importNode(new DOMParser().parseFromString(svg.replace(attribute, ""), "image/svg+xml").documentElement, true);
+  picture.style.cssText = style;
   // It shrinks to fit its panel only while the labels can be read, and past that it scrolls.
   picture.style.setProperty("--least", `${picture.viewBox.baseVal.width * 0.9}px`);
   return [picture];
