@@ -60,6 +60,14 @@ class Benchmark:
         ):
             self.card.check(f"{words}, estimated over real {what}: {ratio:.2f}", 0.5 <= ratio <= 2)
 
+    def _ask(self, tablebase: str) -> None:
+        """Time questions to a tablebase of 19×20, each of which should take about a second."""
+        questions = ("solve 19x20", "table 20x20", "count 18x17")
+        commands = {f"{q} from it": [*chomp(q), "--tablebase", tablebase] for q in questions}
+        in_turn(list(commands.values()), 1)  # So that nothing is compiled during the timing.
+        slowest = max(run.seconds for run in self._time(commands))
+        self.card.at_most("seconds for the slowest answer", slowest, 1.5)
+
     def small(self) -> None:
         """Time a small position against the import of Numba."""
         commands = {
@@ -159,7 +167,6 @@ class Benchmark:
         ):
             there = ["--scheduler", workers.scheduler_address]
             run_once([*chomp("build 18x19"), "--dir", f"{scratch}/warm", *there])
-            run_once([*chomp("solve 18x19"), "--tablebase", f"{scratch}/warm"])
             rounds = []
             for _ in range(self.repeats):
                 shutil.rmtree(scratch)
@@ -169,9 +176,7 @@ class Benchmark:
                 )
             local, remote = map(median, zip(*rounds, strict=True))
             print(f"build 19x20: {local}\nbuild 19x20 on two workers: {remote}")
-            self._time(
-                {"solve 19x20 from it": [*chomp("solve 19x20"), "--tablebase", f"{scratch}/a"]}
-            )
+            self._ask(f"{scratch}/a")
         info = json.loads(local.out)
         self.card.check("the same digest", info["digest"] == json.loads(remote.out)["digest"])
         self.card.at_most("time ratio", remote.seconds / local.seconds, 1.4)
