@@ -21,10 +21,13 @@ class Run:
     peak_bytes: float
     out: str
     err: str
+    each: tuple[float, ...] = ()
+    """Where it is a median, the seconds of every run."""
 
     def __str__(self) -> str:
-        """Give the time and the peak memory."""
-        return f"{self.seconds:.3f} s, {self.peak_bytes / 1e6:,.0f} MB"
+        """Give the time and the peak memory, and how far the times of a median were apart."""
+        spread = f" ({min(self.each):.3f} to {max(self.each):.3f})" if len(self.each) > 1 else ""
+        return f"{self.seconds:.3f} s{spread}, {self.peak_bytes / 1e6:,.0f} MB"
 
 
 def run_once(command: Sequence[str | Path], stdin: Path | None = None) -> Run:
@@ -63,7 +66,7 @@ def median(runs: Sequence[Run]) -> Run:
     """Return the median time and memory of several runs of one command, with its last output."""
     seconds = statistics.median(run.seconds for run in runs)
     peak = statistics.median(run.peak_bytes for run in runs)
-    return Run(seconds, peak, runs[-1].out, runs[-1].err)
+    return Run(seconds, peak, runs[-1].out, runs[-1].err, tuple(run.seconds for run in runs))
 
 
 class Scorecard:

@@ -18,7 +18,7 @@ START_SECONDS, START_BYTES = 1.2, 140e6  # Python, Numba and the compiled kernel
 LOSING_SECONDS = 75e-9  # To find a losing position and pack it.
 PULL_SECONDS = 2.9e-9  # To mark it in one later block.
 LEVEL_SECONDS = 12e-12  # To take any position down one level of its block.
-FAR_SECONDS = 32e-12  # To read its bit from a sheet that is too large for any cache.
+FAR_SECONDS = 16e-12  # To read its bit from a sheet that is too large for any cache.
 SOURCE_SECONDS = 100e-9  # To find one run of one earlier list.
 # What a build on disk adds, for the digest and for checking every group that is read.
 DISK_LOSING_SECONDS, DISK_PULL_SECONDS, DISK_SOURCE_SECONDS = 32e-9, 1.3e-9, 390e-9
