@@ -30,6 +30,10 @@ def test_the_results_agree_with_one_another_and_with_the_solver(summarise):
         assert (len(table), max(table)) == (rows * cols - 1, (rows, cols))
         for bar, wins in table.items():
             assert known.setdefault(bar, wins) == wins, (path.name, bar)
+    ledger = summarise.read_ledger(summarise.RESULTS / "hunt")
+    for (m, n), wins in known.items():
+        if m < n and any(m <= rows and n <= cols for rows, cols in ledger.boxes):
+            assert ledger.several.get((m, n)) == (wins if len(wins) > 1 else None), (m, n)
 
 
 def test_the_shipped_records():
