@@ -10,7 +10,7 @@ from perfectplay.chomp import Position, boxes
 from perfectplay.chomp.oracle import SearchOracle
 from perfectplay.chomp.proofs import PROOFS
 from perfectplay.chomp.search import Shapes
-from perfectplay.chomp.sieve import lists, queries, waves
+from perfectplay.chomp.sieve import lists, queries, waves, workspace
 from perfectplay.chomp.sieve.grundy import bar_values
 from perfectplay.chomp.sieve.jobs import solve_in_memory, stream_box
 from perfectplay.chomp.sieve.ranks import Layout
@@ -157,3 +157,20 @@ def test_the_kernel_for_values(shape):
 def test_the_kernel_for_grundy_values_of_bars(box):
     values = bar_values(Position.bar(*box), {})
     assert {(m, n): values[m][n] for m, n in boxes.grundy_table(*box)} == boxes.grundy_table(*box)
+
+
+def test_a_split_task_has_the_same_bases():
+    planner = Planner(Layout(Position.bar(8, 9), 4))
+    for stage in planner.stages(2, least=1):
+        for task in stage.tasks:
+            parts = planner.split(task, 3)
+            bases = [base for part in parts for base in planner.bases(part)[0]]
+            assert bases == planner.bases(task)[0].tolist()
+            assert sum(part.cost for part in parts) == task.cost
+            assert len(parts) > 1 or task.bases < 3
+
+
+def test_memory_that_threads_claim_early_changes_no_answer(monkeypatch):
+    monkeypatch.setattr(workspace, "LEAST_CLAIM", 1)
+    shape = Position.bar(8, 9)
+    assert set(listed(sieved(Layout(shape, 6), jobs=3))) == set(listed(SearchOracle(shape)))

@@ -80,7 +80,9 @@ def solve_bases(
         if not open_sources(lists, sources):
             return index, DAMAGED
         if not _all_won(work, sources, floor):
-            for rows in range(top + 1):
+            # The empty base has a workspace to itself and pulls no marks, so its top sheet is clear
+            # already. Left alone, that largest of all sets takes no memory.
+            for rows in range(top + (floor > 0)):
                 clear(work.bits, work.levels[rows]["sheet"], size(work.sizes, rows, floor))
             if floor == 0:  # The highest rank is the empty board: the poison has been eaten.
                 set_bit(work.bits, work.levels[top]["won"], size(work.sizes, top, 0) - 1)

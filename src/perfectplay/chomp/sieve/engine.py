@@ -17,7 +17,7 @@ from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.sieve.store import DamagedListError, Packet
 from perfectplay.chomp.sieve.stream import LEAST_STRIDE, Sink, Stream, packet_of
 from perfectplay.chomp.sieve.waves import Planner, Task, cost_of
-from perfectplay.chomp.sieve.workspace import Workshop, Workspace
+from perfectplay.chomp.sieve.workspace import Workshop, Workspace, claim
 
 REPORT_SECONDS = 0.1
 
@@ -67,7 +67,8 @@ class Engine:
     ) -> None:
         """Solve the bases of `task` from the `lists` of earlier waves, and give `sink` theirs.
 
-        Only a run of one-row bases can use more than one of the `jobs` threads.
+        Only a task that runs alone uses more than one of the `jobs` threads: a run of one-row
+        bases, or the first wave.
         """
         if self.layout.streams:
             self.stream(
@@ -80,6 +81,8 @@ class Engine:
         bases, floors = self.planner.bases(task)
         capacity = self._capacity(floors[0])
         with self._workspace(task.least_floor, int(floors[0])) as work:
+            if task.wave == 0:
+                claim(work, jobs)
             while len(bases):
                 if len(work.found) < capacity + VECTOR_BITS:
                     work = work._replace(found=np.empty(capacity + VECTOR_BITS, np.int64))

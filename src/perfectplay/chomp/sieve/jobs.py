@@ -1,5 +1,7 @@
 """Whole jobs for the sieve in memory: an oracle, or a box's table and count without one."""
 
+from itertools import chain
+
 import numpy as np
 
 from perfectplay.chomp.oracle import Opening
@@ -11,7 +13,8 @@ from perfectplay.chomp.sieve.store import MemoryStore, layout_key
 from perfectplay.chomp.sieve.stream import packet_of
 from perfectplay.chomp.sieve.waves import LEAST_TASK
 
-TASKS_PER_THREAD = 16  # Enough that the threads end a wave together.
+TASKS_PER_THREAD = 16
+LAST_TASK_PARTS = 6  # Each thread's last task is cut up, so that the threads end a wave together.
 
 
 def solve_in_memory(crew: Crew, reserve: int) -> SieveOracle:
@@ -20,9 +23,11 @@ def solve_in_memory(crew: Crew, reserve: int) -> SieveOracle:
     store = MemoryStore(engine.layout, reserve)
     pieces = 1 if engine.layout.streams else TASKS_PER_THREAD * crew.threads
     for stage in engine.planner.stages(pieces, least=1 if engine.tiny else LEAST_TASK):
-        crew.map(
-            lambda task: engine.run_task(task, store.lists, store.add, crew.threads), stage.tasks
-        )
+        tasks = stage.tasks
+        if crew.threads > 1 and not engine.layout.streams:
+            last = [engine.planner.split(task, LAST_TASK_PARTS) for task in tasks[-crew.threads :]]
+            tasks = [*tasks[: -crew.threads], *chain(*last)]
+        crew.map(lambda task: engine.run_task(task, store.lists, store.add, crew.threads), tasks)
     lists = store.lists._replace(data=store.lists.data[: store.used])
     return SieveOracle(engine.layout, lists, store.losing_count)
 

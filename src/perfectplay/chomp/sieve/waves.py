@@ -127,6 +127,20 @@ class Planner:
             return task.first - steps, task.wave + steps
         return self._list(task.wave, task.first, task.bases)
 
+    def split(self, task: Task, parts: int) -> list[Task]:
+        """Cut a task of one wave into about `parts` tasks."""
+        bases, floors = self.bases(task)
+        return self._tasks(task.wave, bases, floors, task.cost // parts + 1, task.least_floor)
+
+    def _tasks(
+        self, area: int, bases: Words, floors: Words, share: int, least_floor: int
+    ) -> list[Task]:
+        """Cut a run of the bases of a wave into tasks that cost about `share`."""
+        return [
+            Task(area, int(bases[start]), count, positions, least_floor)
+            for start, count, positions in _cut(self._block_sizes[floors], share)
+        ]
+
     def cost_before(self, wave: int) -> int:
         """Return what the waves before `wave` cost, counted in positions."""
         return sum(map(self._wave_cost, range(wave)))
@@ -160,9 +174,9 @@ class Planner:
             share = max(least, min(MOST_TASK, self._wave_cost(area) // pieces))
             least_floor = int(self._list(area, -1, 1)[1][0])
             tasks = [
-                Task(area, int(bases[start]), count, positions, least_floor)
+                task
                 for bases, floors in self.wave(area)
-                for start, count, positions in _cut(self._block_sizes[floors], share)
+                for task in self._tasks(area, bases, floors, share, least_floor)
             ]
             yield Stage(tasks, area + 1)
 

@@ -1,5 +1,6 @@
 """The scratch memory in which one thread solves blocks."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from perfectplay.chomp.sieve.machine import LANES, VECTOR_BITS, Words
 from perfectplay.chomp.sieve.ranks import Layout
 from perfectplay.chomp.sieve.tables import column_height, cut, flatten, size, unrank
 from perfectplay.jit import kernel
+
+LEAST_CLAIM = 1 << 20  # Words. Less is not worth a thread.
 
 # One record for each number of rows r. The first three are addresses of sets in `Workspace.bits`.
 LEVEL = np.dtype(
@@ -46,6 +49,17 @@ def aligned_zeros(words: int) -> Words:
     spare = np.zeros(words + LANES, np.int64)
     skip = -spare.ctypes.data // 8 % LANES
     return spare[skip : skip + words]
+
+
+def claim(work: Workspace, threads: int) -> None:
+    """Zero all sets but the top one on up to `threads`, so that the system hands them over now.
+
+    A virtual machine can take as long to give out new memory as the sieve takes to fill it.
+    """
+    words = work.bits[: work.levels[-1]["won"]]
+    if (threads := min(threads, len(words) // LEAST_CLAIM)) > 1:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(lambda part: part.fill(0), np.array_split(words, threads)))
 
 
 @kernel
