@@ -32,12 +32,16 @@ class SieveOracle(Oracle):
         losing_count: int,
         fault: Callable[[int], Exception] = _memory_fault,
         counts: Counts | None = None,
+        in_order: Lists | None = None,
     ) -> None:
-        """Answer for `layout` from `lists`. With their `counts`, counting need not read them."""
+        """Answer for `layout` from `lists`. With their `counts`, counting need not read them.
+
+        `in_order` is the same lists, mapped for reading straight through.
+        """
         self.shape, self.layout, self.losing_count = layout.shape, layout, losing_count
         self.nbytes = lists.data.nbytes + lists.directory.nbytes
         self.solved = queries.Solved(lists, flatten(layout.top_sizes), flatten(layout.base_sizes))
-        self._fault, self._counts = fault, counts
+        self._fault, self._counts, self._in_order = fault, counts, in_order
 
     def _checked(self, result: int) -> int:
         """Return a kernel's result, unless it is a fault."""
@@ -79,8 +83,9 @@ class SieveOracle(Oracle):
         # The bases with no row past the box's last are those of the highest ranks.
         lengths = self.layout.base_rows[: max(0, rows - self.layout.top)]
         last = self.layout.locate(Position(self.layout.top_rows + lengths))[0]
+        solved = self.solved._replace(lists=self._in_order or self.solved.lists)
         while place[0] >= last:
-            found = queries.read_positions(self.solved, cols, place, positions)
+            found = queries.read_positions(solved, cols, place, positions)
             yield positions[: self._checked(found)]
 
     def count_inside(self, rows: int, cols: int) -> int:

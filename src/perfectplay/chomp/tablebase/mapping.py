@@ -14,23 +14,29 @@ from perfectplay.errors import StorageError
 from perfectplay.files import reason
 
 
-def _map(path: Path, size: int) -> Bytes:
+def _map(path: Path, size: int, scattered: bool) -> Bytes:
     """Map the first `size` bytes of a file for reading, until the last array over them is gone."""
     if not size:
         return np.frombuffer(b"", np.uint8)
     try:
         with path.open("rb") as file:
-            return np.frombuffer(mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ), np.uint8)
+            mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
+        if scattered and hasattr(mmap, "MADV_RANDOM"):
+            mapped.madvise(mmap.MADV_RANDOM)
+        return np.frombuffer(mapped, np.uint8)
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {reason(error)}.") from None
     except ValueError:
         raise damaged(path, f"it is shorter than {size:,} bytes") from None
 
 
-def map_lists(folder: Path, header: Header) -> Lists:
-    """Return the lists that `header` vouches for."""
+def map_lists(folder: Path, header: Header, scattered: bool = False) -> Lists:
+    """Return the lists that `header` vouches for.
+
+    `scattered` is for look-ups, where reading ahead would take twenty times as much off the disk.
+    """
     directory, data = (
-        _map(folder / name, header.file_sizes()[name]) for name in (DIRECTORY, LISTS)
+        _map(folder / name, header.file_sizes()[name], scattered) for name in (DIRECTORY, LISTS)
     )
     return Lists(data, directory.view(np.int64), layout_key(header.layout))
 

@@ -34,8 +34,14 @@ def open_oracle(folder: Path, header: Header, check_all: bool) -> Oracle:
 
     for _ in read_packets(folder, header, lambda _: None) if check_all else ():
         pass
-    lists, totals, fault = map_lists(folder, header), header.totals, partial(failed_check, folder)
-    return SieveOracle(header.layout, lists, totals.losing, fault, totals.counts)
+    return SieveOracle(
+        header.layout,
+        map_lists(folder, header, scattered=True),
+        header.totals.losing,
+        partial(failed_check, folder),
+        counts=header.totals.counts,
+        in_order=map_lists(folder, header),
+    )
 
 
 class Tablebase:
