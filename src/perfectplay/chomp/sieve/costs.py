@@ -1,7 +1,7 @@
 """What the sieve will cost, and so which split of the rows to use, in plain Python.
 
-The times are those of a quiet AMD EPYC without AVX-512. One with it needs about 0.6 of them, and a
-busy host 1.6. benchmarks/chomp.py holds the estimates to a factor of two.
+The times lie between those of two AMD EPYCs: a Zen 3 needs about 0.6 of them, and a 2 GHz Zen 1 on
+a busy host 1.6. benchmarks/chomp.py holds the estimates to a factor of two.
 """
 
 import math
