@@ -1,6 +1,7 @@
 import importlib
 import io
 import pkgutil
+import signal
 import sys
 from dataclasses import dataclass
 from json import loads
@@ -32,6 +33,12 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory, monkeypatch):
     """Keep stored results out of the cache of whoever runs the tests."""
     monkeypatch.setenv("PERFECTPLAY_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def heed():
+    """A `preexec_fn` that lets Ctrl-C in. A suite started in the background has it ignored."""
+    return lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @dataclass

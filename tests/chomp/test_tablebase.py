@@ -225,12 +225,10 @@ def test_a_full_disk_at_any_step_loses_only_that_wave(cli, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_build_survives_a_signal(cli, tmp_path, sent, status):
+def test_a_build_survives_a_signal(cli, tmp_path, heed, sent, status):
     whole = chomp.build(17, 17, tmp_path / "whole")
     folder = tmp_path / "stopped"
     command = [sys.executable, "-m", "perfectplay", "chomp", "build", "17x17", "--dir", folder]
-    # A suite started in the background inherits an ignored SIGINT.
-    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         while not ((folder / "header").exists() and read_header(folder).waves_done > 2):
             assert process.poll() is None

@@ -144,12 +144,12 @@ def test_a_port_in_use_is_a_clear_error(server, cli):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends SIGINT.")
-def test_the_command_opens_the_page_and_stops_at_ctrl_c(monkeypatch):
+def test_the_command_opens_the_page_and_stops_at_ctrl_c(monkeypatch, heed):
     # This stands in for a browser, and prints the address that it is given.
     monkeypatch.setenv("BROWSER", "echo opened %s")
     command = [sys.executable, "-m", "perfectplay", "serve", "--port", "0", "--no-cache"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, text=True, **pipes) as process:
+    with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as process:
         try:
             address = process.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
