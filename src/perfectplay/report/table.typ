@@ -83,7 +83,7 @@ are high. Every such bar but #bar((1, 1)) that it does not list has exactly one 
     table(
       columns: (auto, auto, 1fr),
       align: (right, right, left),
-      inset: (x: 5pt, y: 3.4pt),
+      inset: (x: 5pt, y: 2.6pt),
       fill: (_, y) => if y > 0 and calc.even(y) { luma(245) },
       table.hline(stroke: 0.8pt),
       table.header([*Rows*], [*Columns, up to*], [*Bars with several winning bites*]),
