@@ -51,9 +51,8 @@ class Benchmark:
     def _check_estimate(self, words: str, run: Run) -> None:
         """Hold the engine's estimates for a `table` or a `count` to a factor of two."""
         command, bar = words.split()[0], Position.parse(words.split()[1])
-        way = candidates(shape_to_solve(bar) if command == "table" else bar, JOBS, Keep.IF_NEEDED)[
-            0
-        ]
+        shape = shape_to_solve(bar) if command == "table" else bar
+        way = candidates(shape, JOBS, Keep.IF_NEEDED)[0]
         for what, ratio in (
             ("time", way.seconds / run.seconds),
             ("memory", way.memory / run.peak_bytes),
