@@ -2,15 +2,18 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from chomp_support import built
 from distributed import Client
 
+import perfectplay
 from perfectplay import chomp
 from perfectplay.chomp.tablebase import cluster as cluster_module
 from perfectplay.chomp.tablebase.header import read_header
@@ -155,6 +158,18 @@ def test_a_worker_with_another_version(cli, cluster, tmp_path, preload, cause):
     finally:
         cluster.kill()
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_change_to_any_module_makes_another_version(tmp_path):
+    package = Path(perfectplay.__file__).parent
+    copy = shutil.copytree(package, tmp_path / "copy", ignore=shutil.ignore_patterns("*.pyc"))
+    hashed = cluster_module.source_hash.__wrapped__
+    seen = [hashed(copy)]
+    assert seen == [cluster_module.source_hash()]
+    for path in copy.rglob("*.py"):
+        path.write_bytes(path.read_bytes() + b"# changed\n")
+        seen.append(hashed(copy))
+    assert len(set(seen)) == len(seen) > 100
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")

@@ -72,15 +72,17 @@ def connect(address: str) -> Iterator["Client"]:
 
 
 @cache
-def _source_hash() -> str:
-    """Hash the code that tasks run, to tell apart checkouts with the same version number."""
-    files = sorted(Path(__file__).parents[1].glob("*/*.py"))
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
+def source_hash(package: Path = Path(perfectplay.__file__).parent) -> str:
+    """Hash every module under `package`, to tell apart checkouts with the same version number."""
+    modules = {path.relative_to(package).as_posix(): path for path in package.rglob("*.py")}
+    # As text, so that a checkout with Windows line ends is the same release.
+    listing = [(name, modules[name].read_text("utf-8")) for name in sorted(modules)]
+    return hashlib.sha256(ascii(listing).encode()).hexdigest()
 
 
 def release() -> str:
     """Name the release of the package in this process."""
-    return f"{perfectplay.__version__}+{_source_hash()[:8]}"
+    return f"{perfectplay.__version__}+{source_hash()[:8]}"
 
 
 def _as_release(wanted: str, function: Callable[..., Any], *arguments: Any) -> Any:
