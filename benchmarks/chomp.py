@@ -15,8 +15,8 @@ from pathlib import Path
 from harness import PERFECTPLAY, Run, Scorecard, in_turn, median, run_once
 
 from perfectplay.chomp import Position
-from perfectplay.chomp.oracle import shape_to_solve
-from perfectplay.chomp.sieve.costs import Keep, candidates
+from perfectplay.chomp.plain.oracle import shape_to_solve
+from perfectplay.chomp.sieve.plan.costs import Keep, candidates
 
 JOBS = 2
 

@@ -7,10 +7,10 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
-from perfectplay.chomp.boxes import Table
-from perfectplay.chomp.hunt.ledger import Box, frontier, read_ledger
 from perfectplay.chomp.notation import format_bites
-from perfectplay.cli.grids import as_markdown
+from perfectplay.chomp.research.ledger import Box, frontier, read_ledger
+from perfectplay.chomp.solver.boxes import Table
+from perfectplay.cli.common.grids import as_markdown
 
 RESULTS = Path(__file__).resolve().parent
 ROOT = RESULTS.parent

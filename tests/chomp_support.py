@@ -6,11 +6,11 @@ from itertools import combinations_with_replacement
 from hypothesis import strategies as st
 
 from perfectplay.chomp import Position
-from perfectplay.chomp.sieve.engine import Crew, Engine
-from perfectplay.chomp.sieve.jobs import solve_in_memory
-from perfectplay.chomp.sieve.ranks import Layout, padded_rows
-from perfectplay.chomp.tablebase.building import carry_out
-from perfectplay.chomp.tablebase.header import Header
+from perfectplay.chomp.sieve.plan.ranks import Layout, padded_rows
+from perfectplay.chomp.sieve.run.engine import Crew, Engine
+from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
+from perfectplay.chomp.tablebase.building.build import carry_out
+from perfectplay.chomp.tablebase.format.header import Header
 
 
 def positions(height, width):

@@ -49,6 +49,7 @@ def test_no_solver_reads_them():
     assert [
         p.name
         for p in source.rglob("*.py")
-        if "records"
+        if p.name != "records.py"
+        and "records"
         in "".join(line for line in p.read_text("utf-8").splitlines() if "import " in line)
     ] == []

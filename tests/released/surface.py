@@ -28,10 +28,14 @@ def plain(value):
     return value.value if isinstance(value, Enum) else value
 
 
+def written(default):
+    return default.__name__ if inspect.isfunction(default) else repr(default)
+
+
 def parameters(function):
     """Each parameter as [name, kind, default], where a default of None means that it has none."""
     return [
-        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
+        [each.name, each.kind.name, None if each.default is each.empty else written(each.default)]
         for each in inspect.signature(function).parameters.values()
     ]
 

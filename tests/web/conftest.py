@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from perfectplay.web import shelf
+from perfectplay.web.chomp import solve_pool as shelf
 from perfectplay.web.server import Server, address_of, listen
 
 PATIENCE = 120  # Seconds. Only a failure waits this long, even while kernels are compiled.

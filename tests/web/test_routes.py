@@ -6,7 +6,8 @@ from fastapi.routing import APIRoute
 
 from perfectplay import chomp, coins
 from perfectplay.chomp import Position, records
-from perfectplay.web import chomp_routes, coins_routes
+from perfectplay.web.chomp import routes as chomp_routes
+from perfectplay.web.coins import routes as coins_routes
 from perfectplay.web.guard import host_allowed
 
 

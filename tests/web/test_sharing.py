@@ -10,7 +10,7 @@ import pytest
 from perfectplay import chomp
 from perfectplay.chomp import Position
 from perfectplay.chomp.tablebase.reader import Tablebase
-from perfectplay.web import shelf
+from perfectplay.web.chomp import solve_pool as shelf
 
 PATIENCE = 120
 LONG = Position.bar(5, 8)

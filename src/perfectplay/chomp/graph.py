@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Unpack
 
 from perfectplay.chomp import settings as configuration
-from perfectplay.chomp.explain_proofs import argument_for
-from perfectplay.chomp.methods import oracle_for
+from perfectplay.chomp.explainer.arguments import argument_for
 from perfectplay.chomp.notation import describe, playable
-from perfectplay.chomp.oracle import Oracle
+from perfectplay.chomp.plain.oracle import Oracle
+from perfectplay.chomp.plain.proofs import proof_for
 from perfectplay.chomp.position import Bite, Position, count_shapes
-from perfectplay.chomp.proofs import proof_for
 from perfectplay.chomp.settings import Settings
+from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.prose import counted
 

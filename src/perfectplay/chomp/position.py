@@ -123,7 +123,7 @@ class Position:
 
     def _repr_svg_(self) -> str:
         """Draw the board in a notebook."""
-        from perfectplay.draw.boards import board_svg
+        from perfectplay.draw.chomp.board import board_svg
 
         return board_svg(self)
 

@@ -7,7 +7,7 @@ import csv
 from importlib.resources import files
 from typing import NamedTuple
 
-from perfectplay.chomp.boxes import Table
+from perfectplay.chomp.solver.boxes import Table
 
 
 class LongBars(NamedTuple):

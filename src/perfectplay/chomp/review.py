@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from perfectplay.chomp.explainer import reason
+from perfectplay.chomp.explainer.sentences import reason
 from perfectplay.chomp.notation import format_bite
-from perfectplay.chomp.oracle import Oracle
+from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.position import Bite, Position
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from perfectplay.chomp.notation import describe, playable
+from perfectplay.chomp.plain.proofs import L_SHAPE, SINGLE_LINE, SQUARE, TWO_ROWS, Proof, proof_for
 from perfectplay.chomp.position import POISON, Bite, Position, corners
-from perfectplay.chomp.proofs import L_SHAPE, SINGLE_LINE, SQUARE, TWO_ROWS, Proof, proof_for
 from perfectplay.errors import InputError
 
 # The families that a game passes through when it starts in each one and follows its strategy.

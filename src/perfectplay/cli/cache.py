@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from perfectplay.cli.grids import as_text
+from perfectplay.cli.common.grids import as_text
 from perfectplay.resources import format_bytes
 
 app = typer.Typer()
@@ -27,7 +27,7 @@ def cache(
     clear: Annotated[bool, typer.Option("--clear", help="The same as `cache clear`.")] = False,
 ) -> None:
     """List or clear the results that are kept in the cache folder."""
-    from perfectplay.chomp import cache as results
+    from perfectplay.chomp.solver import cache as results
 
     clearing = clear or action is Action.clear
     entries = results.clear() if clearing else results.entries()

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from perfectplay import __version__
-from perfectplay.cli.output import note, show_library_notes
+from perfectplay.cli.common.output import note, show_library_notes
 from perfectplay.errors import PerfectPlayError
 from perfectplay.files import reason
 

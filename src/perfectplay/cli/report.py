@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from perfectplay.chomp import boxes, notation, records
-from perfectplay.chomp.tablebase.header import read_header
+from perfectplay.chomp import notation, records
+from perfectplay.chomp.solver import boxes
+from perfectplay.chomp.tablebase.format.header import read_header
 from perfectplay.cli.chomp.options import (
     JobsOption,
     MemoryOption,
@@ -14,7 +15,7 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.output import note
+from perfectplay.cli.common.output import note
 from perfectplay.errors import StorageError
 from perfectplay.files import reason, write_bytes
 
@@ -54,9 +55,10 @@ def report(
 ) -> None:
     """Typeset a PDF on both games, with drawings and proofs."""
     from perfectplay.coins import Row, read_row
-    from perfectplay.draw.bites import check_table_size
+    from perfectplay.draw.chomp.bites import check_table_size
     from perfectplay.draw.export import check_target
-    from perfectplay.report import coins_data, document
+    from perfectplay.report import coins as coins_data
+    from perfectplay.report import document
 
     # Everything that can be refused is checked before the table, which may take minutes.
     rows, cols = _default_box(tablebase) if box is None else notation.parse_box(box)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from perfectplay.coins import diagonals, fusion
 from perfectplay.coins.exact import Number, from_units
+from perfectplay.coins.methods import diagonals, fusion
 from perfectplay.coins.row import SIDES, Row, Side, units_of
 from perfectplay.coins.units import (
     Progress,
@@ -99,7 +99,7 @@ def _by_fusion(
     """Return the mover's total after each first move, and a game if `line`. `whole` is the sum."""
     ends = units
     if len(units) in THINNED and sums_fit_64_bits(units):
-        from perfectplay.coins.thinning import thin
+        from perfectplay.coins.methods.fusion_numpy import thin
 
         ends = thin(units)
     # Fusion names one best move. Solving the row without each end finds them all.
@@ -116,7 +116,7 @@ def _fusion_for(
     """Return the functions for the margin and the line, compiled if that suits `units`."""
     if len(units) < COMPILED_LINEAR_FROM or not sums_fit_64_bits(units):
         return fusion.margin, fusion.line
-    from perfectplay.coins import fusion_kernel
+    from perfectplay.coins.methods import fusion_kernel
 
     return fusion_kernel.margin, fusion_kernel.line
 
@@ -140,7 +140,7 @@ def _by_diagonals(
     if count >= COMPILED_QUADRATIC_FROM and small_sums:
         import numpy as np
 
-        from perfectplay.coins import diagonals_kernel
+        from perfectplay.coins.methods import diagonals_kernel
 
         coins, shortest = np.array(coins, np.int64), np.array(shortest, np.int64)
         advance = diagonals_kernel.advance

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from perfectplay.coins import fusion
 from perfectplay.coins.exact import Number, format_number, from_units
+from perfectplay.coins.methods import fusion
 from perfectplay.coins.row import units_of
 from perfectplay.coins.units import as_ints
 from perfectplay.errors import InputError, TooLargeError

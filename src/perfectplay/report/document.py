@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Mapping
 from importlib import resources
 
-from perfectplay.chomp.boxes import Table
+from perfectplay.chomp.solver.boxes import Table
 from perfectplay.coins.row import Row
 from perfectplay.draw.export import run_typst
 from perfectplay.errors import TooLargeError, quoted
-from perfectplay.report import chomp_data, coins_data
+from perfectplay.report import chomp as chomp_data
+from perfectplay.report import coins as coins_data
 
 DEFAULT_TITLE = "Perfect play in Chomp and coins in a row"
 MAX_HEADING = 300
@@ -49,7 +50,7 @@ def sources(
         "chomp": chomp_data.sections(figures),
         "table": chomp_data.table_section(bites, computed_earlier, figures),
     }
-    here = resources.files(__package__)
+    here = resources.files(__package__) / "templates"
     texts = {name: here.joinpath(name).read_text("utf-8") for name in _TEMPLATES}
     texts["data.json"] = json.dumps(data, ensure_ascii=False, indent=1) + "\n"
     listing = resources.files("perfectplay.chomp").joinpath("classic.py")

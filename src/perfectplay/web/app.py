@@ -10,11 +10,12 @@ from starlette.exceptions import HTTPException
 
 from perfectplay import __version__
 from perfectplay.errors import PerfectPlayError
-from perfectplay.web import chomp_routes, coins_routes
-from perfectplay.web.answers import explain_failure
+from perfectplay.web.chomp import routes as chomp_routes
+from perfectplay.web.chomp.solve_pool import Shelf
+from perfectplay.web.coins import routes as coins_routes
 from perfectplay.web.guard import Guard
+from perfectplay.web.responses import explain_failure
 from perfectplay.web.schemas import Refusal
-from perfectplay.web.shelf import Shelf
 
 STATIC = Path(__file__).with_name("static")
 

@@ -8,8 +8,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from perfectplay.errors import quoted
-from perfectplay.web.answers import refusal
 from perfectplay.web.limits import MAX_QUERY_BYTES
+from perfectplay.web.responses import refusal
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'",

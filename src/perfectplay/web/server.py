@@ -10,7 +10,7 @@ from perfectplay.chomp.settings import Settings
 from perfectplay.errors import InputError, quoted
 from perfectplay.files import reason
 from perfectplay.web.app import create_app
-from perfectplay.web.shelf import Shelf
+from perfectplay.web.chomp.solve_pool import Shelf
 
 # More than a browser will send, so that a long address is refused by our sentence.
 _MAX_HEADER_BYTES = 4 << 20

@@ -1,4 +1,4 @@
 """The bit-parallel sieve, described in docs/sieve.md.
 
-Only `ranks` and `costs` are free of NumPy and Numba, so import the rest where it is needed.
+Only `plan` is free of NumPy and Numba, so import the rest where it is needed.
 """

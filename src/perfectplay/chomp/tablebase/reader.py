@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from perfectplay.chomp.notation import describe
-from perfectplay.chomp.oracle import Oracle
+from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.position import Position
-from perfectplay.chomp.tablebase.header import HEADER, Header, read_header
+from perfectplay.chomp.tablebase.format.header import HEADER, Header, read_header
 from perfectplay.errors import InputError, StorageError
 
 CHECKED_WHOLE_BYTES = 1 << 26  # Up to here every byte is checked on opening; it takes moments.
@@ -28,9 +28,9 @@ def read_finished(folder: Path) -> Header:
 
 def open_oracle(folder: Path, header: Header, check_all: bool) -> Oracle:
     """Map a finished tablebase. Bytes are checked as they are used, and first if `check_all`."""
-    from perfectplay.chomp.sieve.answers import SieveOracle
-    from perfectplay.chomp.tablebase.audit import read_packets
-    from perfectplay.chomp.tablebase.mapping import failed_check, map_lists
+    from perfectplay.chomp.sieve.lists.oracle import SieveOracle
+    from perfectplay.chomp.tablebase.format.check_bytes import read_packets
+    from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
 
     for _ in read_packets(folder, header, lambda _: None) if check_all else ():
         pass

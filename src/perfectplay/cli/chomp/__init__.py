@@ -3,7 +3,7 @@
 import typer
 
 from perfectplay.cli.chomp import boxes, draw, explain, hunt, play, solve, tablebases
-from perfectplay.cli.options import MINUS_IS_A_SIGN
+from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
 app = typer.Typer(name="chomp", help="Chomp, the poisoned chocolate bar.", no_args_is_help=True)
 _command = app.command(context_settings=MINUS_IS_A_SIGN)

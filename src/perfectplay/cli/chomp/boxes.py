@@ -4,9 +4,9 @@ import json
 import sys
 from collections.abc import Callable
 
-from perfectplay.chomp import boxes, notation
-from perfectplay.chomp.boxes import Table
-from perfectplay.cli import grids
+from perfectplay.chomp import notation
+from perfectplay.chomp.solver import boxes
+from perfectplay.chomp.solver.boxes import Table
 from perfectplay.cli.chomp.options import (
     BoxArgument,
     JobsOption,
@@ -15,9 +15,10 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.explaining import PictureOption
-from perfectplay.cli.options import Format, FormatOption, joined
-from perfectplay.cli.output import note
+from perfectplay.cli.common import grids
+from perfectplay.cli.common.explaining import PictureOption
+from perfectplay.cli.common.options import Format, FormatOption, joined
+from perfectplay.cli.common.output import note
 
 TEXT_WIDTH = 100
 
@@ -35,9 +36,10 @@ def table(
     rows, cols = notation.parse_box(joined(box))
     if output is not None:
         from perfectplay import draw
+        from perfectplay.draw.chomp.bites import check_table_size
 
         draw.export.check_target(output)
-        draw.bites.check_table_size(rows, cols)
+        check_table_size(rows, cols)
     with solving(jobs, memory, no_cache, tablebase) as settings:
         bites = boxes.table(rows, cols, **settings)
     if output is not None:

@@ -9,8 +9,8 @@ import typer
 from perfectplay.chomp import notation
 from perfectplay.chomp.graph import state_graph
 from perfectplay.cli.chomp.options import PositionArgument
-from perfectplay.cli.options import joined
-from perfectplay.cli.output import note
+from perfectplay.cli.common.options import joined
+from perfectplay.cli.common.output import note
 from perfectplay.files import write_bytes
 from perfectplay.prose import counted
 

@@ -14,8 +14,8 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.explaining import print_blocks
-from perfectplay.cli.options import JsonOption, joined
+from perfectplay.cli.common.explaining import print_blocks
+from perfectplay.cli.common.options import JsonOption, joined
 
 
 def explain(

@@ -9,7 +9,7 @@ import typer
 from perfectplay.chomp.notation import format_bites
 from perfectplay.cli.chomp.options import JobsOption, MemoryOption, NoCacheOption, solving
 from perfectplay.cli.chomp.tablebases import SchedulerOption, cluster
-from perfectplay.cli.output import note
+from perfectplay.cli.common.output import note
 from perfectplay.errors import InputError, quoted
 
 _SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
@@ -40,9 +40,9 @@ def hunt(
     no_cache: NoCacheOption = False,
 ) -> None:
     """Search for bars with many winning bites, going on from a ledger."""
-    from perfectplay.chomp.hunt.hunter import Hunt
-    from perfectplay.chomp.hunt.ledger import frontier
     from perfectplay.chomp.records import covered_boxes
+    from perfectplay.chomp.research.hunt import Hunt
+    from perfectplay.chomp.research.ledger import frontier
 
     seconds, known, found = parse_duration(budget), covered_boxes() if beyond_records else [], 0
     with solving(jobs, memory, no_cache) as settings, cluster(scheduler) as client:

@@ -9,7 +9,7 @@ import typer
 
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.tablebase.reader import Tablebase
-from perfectplay.cli.output import progress_bar
+from perfectplay.cli.common.output import progress_bar
 
 PositionArgument = Annotated[
     list[str] | None,

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from perfectplay.chomp import notation
-from perfectplay.chomp.explainer import reason
-from perfectplay.chomp.methods import oracle_for
-from perfectplay.chomp.opponent import Opponent, warm_up
+from perfectplay.chomp.explainer.sentences import reason
+from perfectplay.chomp.players import Opponent, warm_up
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.settings import Settings
+from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.cli.chomp.options import (
     JobsOption,
     MemoryOption,
@@ -20,9 +20,9 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.options import ComputerFirstOption, NoHintOption, SeedOption, joined
-from perfectplay.cli.output import note
-from perfectplay.cli.prompt import Quit, TerminalGame, ask
+from perfectplay.cli.common.match import Quit, TerminalGame, ask
+from perfectplay.cli.common.options import ComputerFirstOption, NoHintOption, SeedOption, joined
+from perfectplay.cli.common.output import note
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.game import Match, player_at_level
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from perfectplay.chomp import notation
-from perfectplay.chomp.solver import Solution, solve_all
-from perfectplay.chomp.values import BEYOND_LIMIT
+from perfectplay.chomp.solver.positions import Solution, solve_all
+from perfectplay.chomp.values.lookup import BEYOND_LIMIT
 from perfectplay.cli.chomp.options import (
     JobsOption,
     MemoryOption,
@@ -16,8 +16,8 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.grids import as_text
-from perfectplay.cli.options import JsonOption, joined
+from perfectplay.cli.common.grids import as_text
+from perfectplay.cli.common.options import JsonOption, joined
 from perfectplay.errors import InputError
 from perfectplay.files import decode, read_bytes
 

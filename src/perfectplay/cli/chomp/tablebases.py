@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from perfectplay.chomp import notation
-from perfectplay.chomp.tablebase import building
-from perfectplay.chomp.tablebase.header import read_header
+from perfectplay.chomp.tablebase.building import build as building
+from perfectplay.chomp.tablebase.format.header import read_header
 from perfectplay.cli.chomp.options import (
     BoxArgument,
     JobsOption,
@@ -19,8 +19,8 @@ from perfectplay.cli.chomp.options import (
     NoCacheOption,
     solving,
 )
-from perfectplay.cli.options import JsonOption, joined
-from perfectplay.cli.output import format_seconds
+from perfectplay.cli.common.options import JsonOption, joined
+from perfectplay.cli.common.output import format_seconds
 from perfectplay.resources import core_count, format_bytes
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def cluster(scheduler: str | None) -> Iterator["Client | None"]:
     if scheduler is None:
         yield None
         return
-    from perfectplay.chomp.tablebase.cluster import connect
+    from perfectplay.chomp.tablebase.building.cluster import connect
 
     # Every failure gets a sentence of ours, so Dask's own tracebacks would only bury it.
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
@@ -119,7 +119,7 @@ def verify(
     jobs: JobsOption = None,
 ) -> None:
     """Check a tablebase's bytes, and with --rules its game values."""
-    from perfectplay.chomp.tablebase import verifying
+    from perfectplay.chomp.tablebase import verify as verifying
 
     with solving(jobs, None, label="Verifying") as settings:
         header, coverage = verifying.verify(
@@ -147,7 +147,7 @@ def plan(
 ) -> None:
     """Say what building a box would take, without solving it."""
     rows, cols = notation.parse_box(joined(box))
-    from perfectplay.chomp.tablebase.forecast import forecast
+    from perfectplay.chomp.tablebase.building.plan import forecast
 
     plan = forecast(rows, cols, core_count() if workers is None else workers)
     if as_json:

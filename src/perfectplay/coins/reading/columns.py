@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from perfectplay.coins.exact import Number, to_units
 from perfectplay.coins.reading.lines import Line, typical_shape
-from perfectplay.coins.reading.values import is_value, unquoted
+from perfectplay.coins.reading.number import is_value, unquoted
 from perfectplay.errors import InputError, quoted
 
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?(?:total|totals|totaal|totale|sum|summe|gesamt)\W*")

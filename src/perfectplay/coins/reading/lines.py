@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perfectplay.coins.reading.values import CURRENCY_SIGN, is_value, unquoted
+from perfectplay.coins.reading.number import CURRENCY_SIGN, is_value, unquoted
 from perfectplay.coins.units import CHUNK, Progress, unreported
 from perfectplay.errors import InputError, quoted
 from perfectplay.files import INVISIBLE

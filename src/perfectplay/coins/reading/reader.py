@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from perfectplay.coins.exact import Number, to_units
-from perfectplay.coins.reading import columns, lists, marks
+from perfectplay.coins.reading import columns, commas, sequence
 from perfectplay.coins.reading.lines import (
     Line,
     content_lines,
@@ -13,7 +13,7 @@ from perfectplay.coins.reading.lines import (
     split_heading,
     strip_brackets,
 )
-from perfectplay.coins.reading.values import FORMS, parse_value
+from perfectplay.coins.reading.number import FORMS, parse_value
 from perfectplay.coins.row import Row, row_of_units
 from perfectplay.coins.units import CHUNK, Progress, part_of, unreported
 from perfectplay.errors import InputError, TooLargeError
@@ -68,7 +68,7 @@ def read_row(
     body, role = _settle_marks(body, header, comma, column is not None, notes)
     if column is not None or (not wrapped and not bracketed and columns.is_table(heading, body)):
         values = _read_column(heading, body, column, role, notes, progress)
-        counted = count_line and lists.starts_with_count(
+        counted = count_line and sequence.starts_with_count(
             values[0], len(values) - 1, True, True, True, notes
         )
     else:
@@ -78,16 +78,16 @@ def read_row(
         for index, line in enumerate(body):
             if index % CHUNK == CHUNK - 1:
                 progress(index / len(body))
-            widths.append(lists.parse_line(line, role, values, within_line))
+            widths.append(sequence.parse_line(line, role, values, within_line))
         if not values:
             raise _no_coins(body[0].number)
         alone = widths[0] == 1 and not bracketed
         one_a_line = len(values) == len(widths)
-        counted = lists.starts_with_count(
+        counted = sequence.starts_with_count(
             values[0], len(values) - 1, alone, one_a_line, count_line, notes
         )
         if not (counted or wrapped or bracketed or (alone and len(widths) == 2)):
-            lists.check_wrapping(widths, header, notes)
+            sequence.check_wrapping(widths, header, notes)
     return Reading(row_of_units(*to_units(values[1:] if counted else values)), tuple(notes))
 
 
@@ -106,7 +106,7 @@ def read_each_line(
         progress(index / len(body))
         (line,), role = _settle_marks(_unwrap([whole])[0], None, comma, False, notes)
         values: list[Number] = []
-        if not lists.parse_line(line, role, values):
+        if not sequence.parse_line(line, role, values):
             raise _no_coins(line.number)
         readings.append(Reading(row_of_units(*to_units(values)), tuple(notes)))
         notes = []
@@ -145,9 +145,9 @@ def _settle_marks(
 ) -> tuple[list[Line], str]:
     """Return `body` with spaced thousands joined, and what its commas are, adding to `notes`."""
     if comma != "separator":
-        body = marks.join_thousands(body, notes)
-    role = comma or marks.comma_role(body, header, by_column, notes)
-    marks.note_doubts(body, comma, role, notes)
+        body = commas.join_thousands(body, notes)
+    role = comma or commas.comma_role(body, header, by_column, notes)
+    commas.note_doubts(body, comma, role, notes)
     return body, role
 
 
@@ -218,7 +218,7 @@ def _read_plain(data: bytes, count_line: bool | None, progress: Progress) -> Rea
         return None
     values, alone, one_a_line = found
     note_skipped(heading, _HEADING, notes)
-    counted = lists.starts_with_count(
+    counted = sequence.starts_with_count(
         int(values[0]), len(values) - 1, alone and not start[2], one_a_line, count_line, notes
     )
     return Reading(row_of_units(values[1:] if counted else values), tuple(notes))

@@ -2,13 +2,13 @@
 
 import { choice, current, link, pick } from "./address.js";
 import { Away, Refusal } from "./api.js";
-import { showBites } from "./bites.js";
-import { chomp } from "./chomp.js";
-import { coins } from "./coins.js";
+import { showBites } from "./chomp/bites.js";
+import { chomp } from "./chomp/chomp.js";
+import { coins } from "./coins/coins.js";
 import { byId, say } from "./dom.js";
 import { showMatch } from "./match.js";
 import { ROW, offerReading, showForm } from "./setup.js";
-import { showTable } from "./stepper.js";
+import { showTable } from "./coins/stepper.js";
 
 const RETRY_MILLISECONDS = 1500;
 const VIEWS = {

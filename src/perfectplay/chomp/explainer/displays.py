@@ -1,0 +1,84 @@
+"""The boards and the tables of answers that go between the sentences of an explanation."""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from perfectplay.chomp.notation import (
+    WINNING_MARK,
+    describe,
+    fits_a_screen,
+    format_bite,
+    format_board,
+)
+from perfectplay.chomp.plain.oracle import Oracle
+from perfectplay.chomp.position import Bite, Position
+from perfectplay.prose import Block, columns
+
+SHOWN_ANSWERS = 12
+SCREEN_WIDTH = 80
+_GAP = 5
+
+
+class Answer(NamedTuple):
+    """A bite of a lost position, a bite that wins against it, and what the two of them leave."""
+
+    reply: Bite
+    answer: Bite
+    left: Position
+
+
+def answer_to(reply: Bite, lost: Position, oracle: Oracle) -> Answer:
+    """Return a winning answer to the bite `reply` of the position `lost`."""
+    won = lost.after(reply)
+    answer = oracle.winning_bites(won)[0]
+    return Answer(reply, answer, won.after(answer))
+
+
+def answers_to(
+    lost: Position, oracle: Oracle, every: bool, progress: Callable[[float], None]
+) -> list[Answer]:
+    """Answer every bite of the position `lost`, or without `every` a few from all over it."""
+    replies = lost.moves()
+    if not every and len(replies) > SHOWN_ANSWERS:
+        last = len(replies) - 1
+        replies = [replies[step * last // (SHOWN_ANSWERS - 1)] for step in range(SHOWN_ANSWERS)]
+    answers = []
+    for done, reply in enumerate(replies, start=1):
+        answers.append(answer_to(reply, lost, oracle))
+        progress(done / len(replies))
+    return answers
+
+
+def answer_table(answers: Sequence[Answer], heading: str) -> Block:
+    """Tabulate `answers`, with `heading` over the bites that are answered."""
+    rows = [
+        [format_bite(reply), format_bite(answer), "the poison" if left.is_over else describe(left)]
+        for reply, answer, left in answers
+    ]
+    return columns([[heading, "answer", "which leaves"], *rows])
+
+
+def boards(start: Position, bites: Sequence[Bite], wins: Sequence[Bite] = ()) -> list[Block]:
+    """Draw `start`, with `wins` marked, and beside it the board after each of `bites` in turn.
+
+    Boards that are too large for a screen are left out.
+    """
+    if not fits_a_screen(start):
+        return []
+    pictures = [["now", *format_board(start, wins).splitlines()]]
+    for bite in bites:
+        start = start.after(bite)
+        pictures.append([f"after {format_bite(bite)}", *format_board(start).splitlines()])
+    bands: list[list[list[str]]] = []
+    room = 0
+    for picture in pictures:
+        width = max(map(len, picture))
+        if width > room:
+            bands.append([])
+            room = SCREEN_WIDTH
+        bands[-1].append(picture)
+        room -= width + _GAP
+    marks = f", and {WINNING_MARK} a winning bite" * bool(wins)
+    key = Block(f"* is the poison{marks}. Bites are (row,col), counted from 0.")
+    return [*(columns(list(zip_longest(*band, fillvalue="")), _GAP) for band in bands), key]

@@ -1,0 +1,166 @@
+"""An oracle says at once who wins any position inside a solved shape."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from perfectplay.chomp.notation import csv_line, describe
+from perfectplay.chomp.plain.proofs import mirrored, proof_for
+from perfectplay.chomp.plain.search import Shapes
+from perfectplay.chomp.position import Bite, Position, count_shapes, lying
+from perfectplay.errors import InputError
+
+Opening = tuple[int, int, int, int]
+"""A bar and a winning bite of it, as (rows, cols, row, col)."""
+
+Counts = tuple[tuple[int, ...], ...]
+"""The number of losing positions of each height and width, but for zeros at the end of a row."""
+
+
+def search_work(position: Position) -> int:
+    """Return the shapes inside `position` times its squares: the cost of trying every bite."""
+    return count_shapes(position) * position.squares
+
+
+def shape_to_solve(position: Position) -> Position:
+    """Return the least shape whose oracle covers `position` and all that play can reach from it.
+
+    A position that is its own mirror image does without its last row, which halves the work. Any
+    shape with that row is either narrower, so that its mirror image lacks the row, or is as wide as
+    it is high, so that it is an equal L or wins by (1,1).
+    """
+    shape = lying(position)
+    if shape.width == shape.height > 1 and shape == shape.mirror():
+        return Position(shape.rows[:-1])
+    return shape
+
+
+def reaches(shape: Position, position: Position) -> bool:
+    """Whether an oracle for `shape` knows `position` and all that play can reach from it."""
+    if shape.contains(position) or shape.contains(position.mirror()):
+        return True
+    side = position.height
+    return position.width == side > 1 and all(
+        shape.contains(position.after(bite)) or shape.contains(position.after(bite).mirror())
+        for bite in ((0, side - 1), (side - 1, 0))
+    )
+
+
+class Oracle(ABC):
+    """The losing positions inside `shape`. Any thread may ask; nothing changes once it is made."""
+
+    shape: Position
+    losing_count: int
+    nbytes: int
+    """About how much memory it holds."""
+
+    @abstractmethod
+    def look_up(self, position: Position) -> bool:
+        """Say whether the mover loses a position inside `shape`."""
+
+    @abstractmethod
+    def wins_inside(self, position: Position) -> list[Bite]:
+        """List the winning bites of a position inside `shape`."""
+
+    @abstractmethod
+    def openings(self, rows: int, cols: int) -> list[Opening]:
+        """List the winning bites, off the rim, of every bar up to a size that is inside `shape`.
+
+        A bite on the rim leaves a bar, so it wins only a single line.
+        """
+
+    @abstractmethod
+    def count_inside(self, rows: int, cols: int) -> int:
+        """Count the losing positions of a box inside `shape`."""
+
+    @abstractmethod
+    def losing_lines(self, rows: int, cols: int, mirrored: bool) -> Iterator[str]:
+        """Yield as CSV the losing positions of a box inside `shape`, or their mirror images."""
+
+    def covers(self, position: Position) -> bool:
+        """Whether `position` and all that play can reach from it are known here."""
+        thin = min(position.height, position.width) <= 2 or position.rows[1] == 1
+        return thin or reaches(self.shape, position)
+
+    def is_lost(self, position: Position) -> bool:
+        """Whether the player to move loses `position`."""
+        if not position.rows:
+            return False  # The other player ate the poison.
+        if self.shape.contains(position):
+            return self.look_up(position)
+        if proof := proof_for(position):
+            return not proof.winning_bites(position)
+        if position.width == position.height:
+            return False  # (1,1) leaves an equal L.
+        self.require(position)
+        return self.look_up(position.mirror())
+
+    def winning_bites(self, position: Position) -> tuple[Bite, ...]:
+        """Return every bite that leaves a losing position, sorted."""
+        if proof := proof_for(position):
+            return proof.winning_bites(position)
+        self.require(position)
+        if self.shape.contains(position):
+            return tuple(sorted(self.wins_inside(position)))
+        if self.shape.contains(position.mirror()):
+            return mirrored(self.winning_bites(position.mirror()))
+        # It is as wide as it is high, so (1,1) wins, and answers any other bite off the rim.
+        wins = [(1, 1)]
+        for axis, end in enumerate([(0, position.width - 1), (position.height - 1, 0)]):
+            shorter = position.after(end)
+            wins += [bite for bite in self.winning_bites(shorter) if bite[axis] == 0]
+            wins += [end] * self.is_lost(shorter)
+        return tuple(sorted(wins))
+
+    def require(self, position: Position) -> None:
+        """Refuse a position that is not known here."""
+        if not self.covers(position):
+            raise InputError(
+                f"Only {describe(self.shape)} is solved here, "
+                f"and {describe(position)} does not fit inside it."
+            )
+
+
+class SearchOracle(Oracle):
+    """An oracle for a small shape, from the plain search."""
+
+    def __init__(self, shape: Position) -> None:
+        """Solve `shape`."""
+        self.shape = shape
+        self._shapes = Shapes(shape)
+        self._lost = self._shapes.losing()
+        self.losing_count = len(self._lost)
+        self.nbytes = 100 * (len(self._lost) + shape.squares)
+
+    def look_up(self, position: Position) -> bool:
+        """Say whether the mover loses a position inside `shape`."""
+        return self._shapes.encode(position) in self._lost
+
+    def wins_inside(self, position: Position) -> list[Bite]:
+        """List the winning bites of a position inside `shape`."""
+        return [bite for bite in position.moves() if self.look_up(position.after(bite))]
+
+    def openings(self, rows: int, cols: int) -> list[Opening]:
+        """List the winning bites, off the rim, of every bar up to a size that is inside `shape`."""
+        return [
+            (lost.height, lost.width, lost.rows.index(lost.rows[-1]), lost.rows[-1])
+            for lost in self._losing_in(rows, cols)
+            if len(set(lost.rows)) == 2
+        ]
+
+    def count_inside(self, rows: int, cols: int) -> int:
+        """Count the losing positions of a box inside `shape`."""
+        return len(self._losing_in(rows, cols))
+
+    def losing_lines(self, rows: int, cols: int, mirrored: bool) -> Iterator[str]:
+        """Yield as CSV the losing positions of a box inside `shape`, or their mirror images."""
+        for lost in self._losing_in(rows, cols):
+            yield csv_line(lost.mirror(), cols) if mirrored else csv_line(lost, rows)
+
+    def _losing_in(self, rows: int, cols: int) -> list[Position]:
+        """List the losing positions of a box."""
+        positions = map(self._shapes.decode, sorted(self._lost))
+        return [lost for lost in positions if lost.height <= rows and lost.width <= cols]
+
+
+# Every oracle knows the proofs, so the least of them serves wherever a proof is enough.
+PROOFS_ONLY = SearchOracle(Position([1]))

@@ -1,0 +1,190 @@
+"""Searching boxes of every shape, the cheapest first, for bars with many winning bites."""
+
+import logging
+import math
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from perfectplay.chomp.position import Bite, Position
+from perfectplay.chomp.research.ledger import LEDGER, Box, Ledger, read_ledger
+from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
+from perfectplay.chomp.sieve.plan.budget import best_within
+from perfectplay.chomp.sieve.plan.costs import START_SECONDS, Census, Keep, candidates
+from perfectplay.chomp.solver.boxes import Table, table
+from perfectplay.chomp.tablebase.building.build import LOCK, build, locked
+from perfectplay.chomp.tablebase.reader import Tablebase
+from perfectplay.errors import InputError, StorageError, TooLargeError
+from perfectplay.files import is_draft
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# A box is solved from nothing, so each is this many times as large as the last of as many rows.
+# All the repeated work then comes to less than the last box itself.
+GROWTH = 2.5
+LEAST_POSITIONS = 10**5
+MOST_ROWS = 32  # Ranks would not fit in 64 bits beyond it.
+WORK = "work"
+
+_log = logging.getLogger(__name__)
+
+
+class Find(NamedTuple):
+    """A bar with enough winning bites, rebuilt and held against the rules."""
+
+    bar: Box
+    winning_bites: tuple[Bite, ...]
+
+
+class _OutOfTime(Exception):
+    """The budget ran out in the middle of a box."""
+
+
+def next_box(rows: int, covered: list[Box]) -> Box:
+    """Return the next box of `rows` rows beyond `covered`. Squares need no search."""
+    cols = max([rows, *(n for m, n in covered if m >= rows)])
+    wanted = max(LEAST_POSITIONS, GROWTH * math.comb(rows + cols, rows))
+    cols += 1
+    while math.comb(rows + cols + 1, rows) <= wanted:
+        cols += 1
+    return rows, cols
+
+
+class Hunt:
+    """One run of a hunt, which goes on from the ledger in its folder."""
+
+    def __init__(
+        self,
+        folder: Path,
+        bites: int,
+        known: list[Box],
+        client: "Client | None",
+        settings: Settings,
+    ) -> None:
+        """Look for bars with at least `bites` winning bites, outside the boxes that are `known`."""
+        if not 2 <= bites <= MOST_ROWS:
+            raise InputError(f"The number of bites must be from 2 to {MOST_ROWS}, not {bites}.")
+        self.folder, self.bites, self.known, self.client = folder, bites, known, client
+        self.settings: Settings = {**settings, "cache": False}
+        self.ledger = Ledger()
+        self._threads = job_count(settings)
+        self._too_large: set[int] = set()
+
+    def run(self, seconds: float) -> Iterator[Find]:
+        """Search for about `seconds`, yielding the ledger's finds and then each new one."""
+        deadline = time.monotonic() + seconds
+        names = os.listdir(self.folder) if self.folder.is_dir() else []
+        if LEDGER not in names and any(name != LOCK and not is_draft(name) for name in names):
+            raise StorageError(
+                f"The folder {self.folder} holds other files: choose a new or empty one."
+            )
+        read_ledger(self.folder)  # So that a folder that is not ours does not even get a lock.
+        if self.client is not None:
+            from perfectplay.chomp.tablebase.building.cluster import check_workers
+
+            self._threads = check_workers(self.client)
+        with locked(self.folder, "hunt"):
+            self.ledger = read_ledger(self.folder)
+            self.ledger.write(self.folder)
+            given: set[Box] = set()
+            while True:
+                for bar, wins in sorted(self.ledger.several.items()):
+                    if len(wins) >= self.bites and bar not in given:
+                        given.add(bar)
+                        yield self._confirmed(bar, wins)
+                if not self._search_one(deadline):
+                    return
+
+    def _search_one(self, deadline: float) -> bool:
+        """Solve the cheapest new box and record it; return False if none can be done in time."""
+        covered = self.known + self.ledger.boxes
+        # A row holds at most one winning bite, so fewer rows than `bites` cannot have enough.
+        heights = set(range(max(3, self.bites), MOST_ROWS + 1)) - self._too_large
+        seconds, box = min(
+            ((self._seconds(box), box) for box in (next_box(rows, covered) for rows in heights)),
+            default=(math.inf, (0, 0)),
+        )
+        # What was built of a box before counts, so a box may take several runs of the hunt.
+        if (
+            time.monotonic() + (0 if self._on_disk(box, seconds) else seconds) >= deadline
+            or seconds == math.inf
+        ):
+            return False
+        if seconds > 1:
+            _log.info(f"Searching {box[0]}x{box[1]}.")
+
+        def report(fraction: float) -> None:
+            """Pass the progress on, or end the search if the time is up."""
+            if fraction < 1 and time.monotonic() > deadline:
+                raise _OutOfTime
+            reporter(self.settings)(fraction)
+
+        try:
+            self.ledger.add(box, self._table(box, seconds, {**self.settings, "progress": report}))
+        except _OutOfTime:
+            return False
+        except TooLargeError as error:
+            _log.info(f"Passing over bars of {box[0]} rows. {error}")
+            self._too_large.add(box[0])
+        self.ledger.write(self.folder)
+        # This box's tablebase goes, and so does any unfinished one that it has overtaken.
+        for path in (self.folder / WORK).glob("*x*"):
+            rows, _, cols = path.name.partition("x")
+            if (rows + cols).isdecimal() and int(rows or 0) <= box[0] and int(cols or 0) <= box[1]:
+                shutil.rmtree(path, ignore_errors=True)
+        return True
+
+    def _seconds(self, box: Box) -> float:
+        """Estimate the time that a box takes."""
+        bar = Position.bar(*box)
+        ways = candidates(bar, self._threads, Keep.IF_NEEDED)
+        if not ways or Census(bar).list_bytes > 1e18:
+            return math.inf
+        return ways[0].seconds - START_SECONDS
+
+    def _on_disk(self, box: Box, seconds: float) -> bool:
+        """Whether a box is to be built as a tablebase: on a cluster, or for want of memory."""
+        if self.client is not None or seconds == math.inf:
+            return True
+        return not best_within(
+            Position.bar(*box), memory_budget(self.settings), self._threads, Keep.IF_NEEDED
+        )
+
+    def _work(self, box: Box) -> Path:
+        """Return the folder for the tablebase of a box."""
+        return self.folder / WORK / f"{box[0]}x{box[1]}"
+
+    def _table(self, box: Box, seconds: float, settings: Settings) -> Table:
+        """Return the winning bites of the bars in a box."""
+        return (
+            self._built_table(box, settings)
+            if self._on_disk(box, seconds)
+            else table(*box, **settings)
+        )
+
+    def _built_table(self, box: Box, settings: Settings) -> Table:
+        """Build a box as a tablebase, which is left in place, and return its table."""
+        build(*box, self._work(box), client=self.client, **settings)
+        with Tablebase(self._work(box)) as tablebase:
+            return table(*box, tablebase=tablebase)
+
+    def _confirmed(self, bar: Box, wins: tuple[Bite, ...]) -> Find:
+        """Return a find, first rebuilding and verifying it unless the ledger says that was done."""
+        if bar not in self.ledger.verified:
+            from perfectplay.chomp.tablebase.verify import verify
+
+            _log.info(f"Rebuilding and verifying {bar[0]}x{bar[1]}.")
+            if self._built_table(bar, self.settings)[bar] != wins:
+                raise StorageError(
+                    f"The tablebase {self._work(bar)} does not give the winning bites that the "
+                    f"ledger has for {bar[0]}x{bar[1]}."
+                )
+            verify(self._work(bar), rules=True, **self.settings)
+            self.ledger.verified.add(bar)
+            self.ledger.write(self.folder)
+            shutil.rmtree(self._work(bar), ignore_errors=True)
+        return Find(bar, wins)

@@ -1,0 +1,1 @@
+"""The algorithm: solving one base from the lists of earlier ones."""

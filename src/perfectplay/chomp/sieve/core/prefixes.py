@@ -1,0 +1,147 @@
+"""Carrying dead prefixes from the list of one base to the block of a later one.
+
+The list of a base whose first row is `listed_floor` long falls into runs. In run r the first r of
+the top rows are longer than that floor and the others equal it, so those r rows are the prefix:
+
+    highest rank   | run 0 | run 1 | run 2 | ... | run `top` |   rank 0
+
+Only the end of each run matters to a block with a higher floor: the prefixes that fit above it.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perfectplay.chomp.sieve.core.workspace import Workspace
+from perfectplay.chomp.sieve.lists.packing import (
+    Lists,
+    entry_is_sound,
+    first_rank,
+    group_is_sound,
+    group_parts,
+    list_of,
+)
+from perfectplay.chomp.sieve.lists.unpacking import Scratch, find_group, mark_group, unpack_range
+from perfectplay.chomp.sieve.lowlevel.bitsets import lengthen, set_bit
+from perfectplay.chomp.sieve.lowlevel.intrinsics import VECTOR_BITS, Words, borrow, read_flag
+from perfectplay.chomp.sieve.lowlevel.ranks_kernel import get, size
+from perfectplay.jit import inlined, kernel
+
+WINDOW_BITS = 1 << 21  # 256 kB, which fits the second-level cache with room to spare.
+
+# A base to pull from, its floor, and how far its list has been read: the group to go on from, a
+# rank that nothing unread is above, and the last group that passed its check.
+SOURCE = np.dtype([(name, "i8") for name in ("base", "floor", "group", "next", "checked")])
+Sources = NDArray[Any]
+
+
+@inlined
+def _run_start(work: Workspace, rows: int, listed_floor: int) -> int:
+    """Return the lowest rank of the run whose prefixes have `rows` rows."""
+    top = len(work.levels) - 1
+    return size(work.sizes, top, listed_floor) - size(work.sizes, rows, listed_floor)
+
+
+@kernel
+def mark_prefixes(work: Workspace, ranks: Words, listed_floor: int, floor: int) -> None:
+    """Mark on the sheets the prefixes of the falling `ranks` that fit in a block of `floor`."""
+    work, ranks = borrow(work), borrow(ranks)
+    index = 0
+    for rows in range(len(work.levels)):
+        start, sheet = _run_start(work, rows, listed_floor), work.levels[rows]["sheet"]
+        end = start + size(work.sizes, rows, floor)
+        while index < len(ranks) and get(ranks, index) >= end:
+            index += 1
+        while index < len(ranks) and get(ranks, index) >= start:
+            set_bit(work.bits, sheet, get(ranks, index) - start)
+            index += 1
+
+
+@inlined
+def _is_sound(lists: Lists, source: Any, group: int) -> bool:
+    """Whether a group of a source may be read, which is noted in the source."""
+    if lists.trusted or source["checked"] == group:
+        return True
+    source["checked"] = group
+    return group_is_sound(lists, source["base"], group)
+
+
+@kernel
+def open_sources(lists: Lists, sources: Sources) -> bool:
+    """Put each source at the start of its list, and return False if one fails its check."""
+    lists, sources = borrow((lists, sources))
+    for source in sources:
+        offset, count = list_of(lists, source["base"])
+        source["group"], source["checked"] = 0, -1
+        if not entry_is_sound(lists, source["base"]) or (count and not _is_sound(lists, source, 0)):
+            return False
+        source["next"] = first_rank(lists.data, offset, count, 0)
+    return True
+
+
+@inlined
+def _pull_window(
+    work: Workspace, lists: Lists, source: Any, rows: int, floor: int, low: int, scratch: Scratch
+) -> bool:
+    """Mark one run of one list on its sheet, as far down as bit `low`, and move the source on.
+
+    Returns False if the list fails its check.
+    """
+    data, (offset, count) = lists.data, list_of(lists, source["base"])
+    least = _run_start(work, rows, source["floor"])
+    most = least + size(work.sizes, rows, floor) - 1
+    if source["next"] < least + low:
+        return True
+    group = find_group(data, offset, count, most, source["group"])
+    sheet = work.levels[rows]["sheet"]
+    while _is_sound(lists, source, group):
+        following = first_rank(data, offset, count, group + 1)
+        whole = following >= least - 1 and first_rank(data, offset, count, group) <= most
+        if whole and group_parts(data, offset, count, group)[1] == 1:
+            mark_group(data, offset, count, group, work.bits, 64 * sheet - least, scratch)
+        else:
+            for index in range(
+                unpack_range(data, offset, count, group, least, most, scratch.ranks)
+            ):
+                set_bit(work.bits, sheet, get(scratch.ranks, index) - least)
+        if following < least:  # The run ends here, and the rest of this group is the next run's.
+            source["group"], source["next"] = group, least - 1
+            return True
+        group += 1
+        if following < least + low:
+            source["group"], source["next"] = group, following
+            return True
+    return False
+
+
+@kernel
+def pull_prefixes(
+    work: Workspace, lists: Lists, sources: Sources, floor: int, scratch: Scratch
+) -> bool:
+    """Do `mark_prefixes` for the list of every open source; return False if one fails its check.
+
+    All the lists pass through one window of a sheet before the next, so that it stays in the cache.
+    """
+    work, lists, sources, scratch = borrow((work, lists, sources, scratch))
+    top = len(work.levels) - 1
+    window = WINDOW_BITS if work.leaf_bits == VECTOR_BITS else work.leaf_bits
+    for rows in range(top + 1):
+        low = size(work.sizes, rows, floor)
+        while low > 0 and not read_flag(work.stop):
+            low = max(0, low - window)
+            for source in sources:
+                # A base with the same floor is left by a bite that spares all the top rows.
+                wanted = source["floor"] < floor or rows == top
+                if wanted and not _pull_window(work, lists, source, rows, floor, low, scratch):
+                    return False
+    return True
+
+
+@kernel
+def lengthen_sheets(work: Workspace, floor: int) -> None:
+    """Add the prefixes of each sheet to the next, up to the one a row short of the top."""
+    work = borrow(work)
+    for rows in range(1, len(work.levels) - 1):
+        shorter, longer = work.levels[rows - 1]["sheet"], work.levels[rows]["sheet"]
+        lengthen(work.bits, work.sizes, longer, shorter, rows, floor)

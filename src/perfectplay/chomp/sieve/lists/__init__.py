@@ -1,0 +1,1 @@
+"""The packed lists of losing positions: writing, keeping and reading them."""

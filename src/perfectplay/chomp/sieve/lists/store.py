@@ -1,0 +1,56 @@
+"""Where finished lists are kept while a shape is solved in memory."""
+
+import hashlib
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from perfectplay.chomp.sieve.lists.packing import Lists, enter
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words
+from perfectplay.chomp.sieve.plan.ranks import Layout
+
+
+class DamagedListError(Exception):
+    """The list of an earlier wave failed its check."""
+
+
+class Packet(NamedTuple):
+    """The lists of some bases, end to end in `data`, with each one's count and end."""
+
+    bases: Words
+    counts: Words
+    ends: Words
+    data: Bytes
+
+
+def layout_key(layout: Layout) -> int:
+    """Return the number that goes into every check of this layout's lists."""
+    text = f"{','.join(map(str, layout.shape.rows))}/{layout.top}"
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
+
+
+class MemoryStore:
+    """Lists in one array, which any thread may add to."""
+
+    def __init__(self, layout: Layout, reserve: int) -> None:
+        """Make an empty store with room for `reserve` bytes, which cost nothing until used."""
+        directory = np.zeros(2 * layout.base_count, np.int64)
+        self.lists = Lists(np.empty(reserve, np.uint8), directory, layout_key(layout), trusted=True)
+        self.used = 0
+        self.losing_count = 0
+        self._lock = threading.Lock()
+
+    def add(self, packet: Packet) -> None:
+        """Copy a packet in, and enter its bases in the directory."""
+        with self._lock:
+            end = self.used + len(packet.data)
+            if end > len(self.lists.data):
+                # Threads that are reading the old array find in it all that their wave needs.
+                larger = np.empty(end + end // 2, np.uint8)
+                larger[: self.used] = self.lists.data[: self.used]
+                self.lists = self.lists._replace(data=larger)
+            self.lists.data[self.used : end] = packet.data
+            enter(self.lists, packet.bases, packet.counts, packet.ends, self.used)
+            self.used = end
+            self.losing_count += int(packet.counts.sum())

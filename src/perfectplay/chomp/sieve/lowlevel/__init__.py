@@ -1,0 +1,1 @@
+"""What the kernels are made of: machine operations, bit sets and ranks."""

@@ -1,0 +1,79 @@
+"""Fitting a job into the memory budget, or refusing it before anything is allocated."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+
+from perfectplay.chomp.notation import describe
+from perfectplay.chomp.position import Position, lying
+from perfectplay.chomp.settings import Settings, job_count, memory_budget
+from perfectplay.chomp.sieve.plan.costs import Census, Estimate, Keep, candidates
+from perfectplay.errors import TooLargeError
+from perfectplay.resources import format_bytes
+
+
+def best_within(shape: Position, budget: int, jobs: int, keep: Keep) -> Estimate | None:
+    """Return the best way to solve `shape` in `budget` bytes, if there is one."""
+    if Census(shape).least_memory(keep) > budget:
+        return None
+    ways = candidates(shape, jobs, keep)
+    return next((way for way in ways if way.memory <= budget), None)
+
+
+def choose(
+    shape: Position, asked: Position, settings: Settings, keep: Keep = Keep.IN_MEMORY
+) -> Estimate:
+    """Return the best way to solve `shape`, or refuse it by the name of the position `asked`."""
+    budget, jobs = memory_budget(settings), job_count(settings)
+    if way := best_within(shape, budget, jobs, keep):
+        return way
+    need, way_out = Census(shape).least_memory(keep), ""
+    # Where the bound alone rules it out, a closer figure is worth having only if it comes quickly.
+    if need <= budget or (need < 1e13 and (shape.is_bar or shape.squares < 100_000)):
+        need = min((way.memory for way in candidates(shape, jobs, keep)), default=need)
+        on_disk = candidates(shape, jobs, Keep.ON_DISK) if asked.is_bar else []
+        if any(way.memory <= budget for way in on_disk):
+            way_out = " (`chomp build` can solve it on disk)"
+    raise too_large(
+        asked, need, budget, lambda bar: bool(best_within(bar, budget, jobs, keep)), way_out=way_out
+    )
+
+
+def too_large(
+    asked: Position,
+    need: float,
+    budget: float,
+    fits: Callable[[Position], bool],
+    of: str = "memory",
+    way_out: str = "",
+) -> TooLargeError:
+    """Return the refusal of a job that needs `need` bytes, naming the largest bar that `fits`.
+
+    `of` is what the bytes are of, and `way_out` a remark on another way to do the job.
+    """
+    amount, name = format_bytes(need), describe(asked)
+    trouble = (
+        f"would need {'' if amount.startswith('more') else 'about '}{amount} of {of}, "
+        f"but there is {format_bytes(budget)} to use{way_out}"
+    )
+    if need <= budget:
+        trouble = "has more positions than the solver can number"
+    return TooLargeError(f"{name[0].upper()}{name[1:]} {trouble}; {_largest(asked, fits)}.")
+
+
+def _largest(asked: Position, fits: Callable[[Position], bool]) -> str:
+    """Name the largest bar that fits: as narrow as the one asked for, or else nearly square."""
+
+    def most(bar_of: Callable[[int], Position], sides: range) -> Position | None:
+        """Return the bar for the greatest of `sides` that fits."""
+        place = bisect_left(sides, True, key=lambda side: not fits(bar_of(side)))
+        return bar_of(sides[place - 1]) if place else None
+
+    wide = lying(asked)
+    narrow = range(wide.height + 1, wide.width)
+    bar = most(lambda cols: Position.bar(wide.height, cols), narrow) if wide.height < 99 else None
+    bar = bar or most(lambda rows: Position.bar(rows, rows + 1), range(3, 40))
+    if bar is None:
+        return "that is too little for the compiled solver to start"
+    if asked.height > asked.width:
+        bar = bar.mirror()
+    return f"the largest size that fits is {bar.height}x{bar.width}"

@@ -1,0 +1,188 @@
+"""What the sieve will cost, and so which split of the rows to use, in plain Python.
+
+The times lie between those of two AMD EPYCs: a Zen 3 needs about 0.6 of them, and a 2 GHz Zen 1 on
+a busy host 1.6. benchmarks/chomp.py holds the estimates to a factor of two.
+"""
+
+import math
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from perfectplay.chomp.position import Position, count_shapes, lying
+from perfectplay.chomp.sieve.plan.ranks import LEAST_TOP, Layout, block_sizes, padded_rows
+
+START_SECONDS, START_BYTES = 1.2, 140e6  # Python, Numba and the compiled kernels.
+LOSING_SECONDS = 75e-9  # To find a losing position and pack it.
+PULL_SECONDS = 2.9e-9  # To mark it in one later block.
+LEVEL_SECONDS = 12e-12  # To take any position down one level of its block.
+FAR_SECONDS = 16e-12  # To read its bit from a sheet that is too large for any cache.
+SOURCE_SECONDS = 100e-9  # To find one run of one earlier list.
+# What a build on disk adds, for the digest and for checking every group that is read.
+DISK_LOSING_SECONDS, DISK_PULL_SECONDS, DISK_SOURCE_SECONDS = 32e-9, 1.3e-9, 390e-9
+FRESH_BYTE_SECONDS = 2.6e-9  # To be given new memory.
+WAVE_SECONDS = 1e-4
+
+MOST_POSITIONS = 1 << 62  # Ranks are signed 64-bit numbers.
+MOST_BLOCK = 1 << 33  # Bits. This is what bounds a worker's memory however large the box.
+MOST_LIST = 1 << 30  # Losing positions of one base, whose offsets are 32-bit numbers.
+MOST_TOP = 64
+MOST_STANDING = 10_000  # Rows. Merely to cost a taller shape would take too long.
+LEAST_SHARED_BLOCK = 1 << 26  # Bases of one row are given a thread for each this many bits.
+CACHE_BITS = 1 << 28
+MEMORY_WEIGHT = 0.25  # Twice the memory is worth it for a sixth less time.
+
+
+class Keep(Enum):
+    """Where a job keeps its lists of losing positions."""
+
+    IN_MEMORY = auto()
+    ON_DISK = auto()
+    IF_NEEDED = auto()
+    """Nowhere if the base is one row, and otherwise in memory, for later bases to read."""
+
+
+class Estimate(NamedTuple):
+    """A way to solve a shape, and about what it will take."""
+
+    layout: Layout
+    seconds: float
+    core_seconds: float
+    memory: float
+    """The peak, in bytes, for the whole process."""
+    pulls: float
+    """How many later bases read each losing position."""
+
+    def score(self, memory: float) -> float:
+        """Weigh the time against `memory`; the lower the better."""
+        return float(self.seconds * memory**MEMORY_WEIGHT)
+
+
+def orientations(shape: Position) -> list[Position]:
+    """List the ways up in which `shape` is worth costing. Standing up can suit a ragged one."""
+    wide = lying(shape)
+    if wide.is_bar or wide.width > max(MOST_STANDING, 4 * wide.height):
+        return [wide]
+    return list(dict.fromkeys([wide, wide.mirror()]))
+
+
+class Census:
+    """Counts of the shapes inside one shape, from which all the costs follow."""
+
+    def __init__(self, shape: Position) -> None:
+        """Count the shapes inside `shape`, and guess how many of them lose."""
+        self.shape, self.rows = shape, padded_rows(shape)
+        self.positions = count_shapes(shape)
+        # A winning position has a little over one winning bite, so the share that lose falls as
+        # one over the area. The factor runs from 3.2 for narrow boxes to 1.5 for squares.
+        narrow, wide = sorted((shape.height, shape.width))
+        self.losing = (3.2 - 1.7 * narrow / wide) / shape.squares * self.positions
+        self.list_bytes = self.losing * min(2.3, 1.2 + self.positions / self.losing / 2800)
+
+    def least_memory(self, keep: Keep) -> float:
+        """Return a lower bound on the memory needed, which is quick to find at any size."""
+        sheet = self.positions / (max(self.shape.width, len(self.rows)) + 1) / 8
+        two_rows = (padded_rows(each)[:2] for each in orientations(self.shape))
+        block = min((first + 1 - second / 2) * (second + 1) for first, second in two_rows) / 8
+        lists = self.list_bytes if keep is Keep.IN_MEMORY else min(self.list_bytes, sheet)
+        return max(block, lists)
+
+    def size(self, rows: int, floor: int) -> int:
+        """Return the number of members of block (`rows`, `floor`)."""
+        if floor > self.rows[max(0, rows - 1)]:
+            return 0
+        if self._is_box:
+            return math.comb(rows + self.shape.width - floor, rows)
+        return self._sizes[rows][floor]
+
+    @property
+    def _is_box(self) -> bool:
+        """Whether the closed forms apply."""
+        return self.rows[0] == self.rows[-1]
+
+    @cached_property
+    def _sizes(self) -> list[list[int]]:
+        """All the block sizes."""
+        return block_sizes(self.rows)
+
+    @cached_property
+    def rows_from(self) -> list[tuple[int, float]]:
+        """For each row, the number of bases that start at it, and its mean length."""
+        height, width = len(self.rows), self.shape.width
+        if self._is_box:
+            return [
+                (math.comb(n + width, n), width * n / (height + 1)) for n in range(height, 0, -1)
+            ]
+        found, under = [], [1]
+        for row in range(height - 1, -1, -1):
+            # The ways to fill the rows below, for each length of this one.
+            ways = under + under[-1:] * (self.rows[row] + 1 - len(under))
+            squares = sum(n * count * self._sizes[row][n] for n, count in enumerate(ways))
+            under = list(accumulate(ways))
+            found.append((under[-1], squares / self.positions))
+        return found[::-1]
+
+    def workspace(self, top: int, floor: int) -> float:
+        """Return the bytes that one thread needs for a block of `top` rows and `floor`."""
+        levels = sum(self.size(rows, floor) for rows in range(top))
+        return (self.size(top, floor) + 2 * levels) / 8 + self.found_bytes(top, floor)
+
+    def found_bytes(self, top: int, floor: int) -> float:
+        """Return the bytes of such a block's losing ranks, as found and as packed."""
+        return 14 * self.size(top, floor) * self.losing / self.positions
+
+    def splits(self, jobs: int, keep: Keep) -> Iterator[Estimate]:
+        """Estimate each possible split on `jobs` threads."""
+        if self.positions >= MOST_POSITIONS:
+            return
+        for top in range(LEAST_TOP, min(len(self.rows), MOST_TOP + 1)):
+            block = self.size(top, 0)
+            streams = top == len(self.rows) - 1
+            if (
+                (block * self.losing / self.positions < MOST_LIST)
+                if streams
+                else block < MOST_BLOCK
+            ):
+                yield self.estimate(top, jobs, keep)
+
+    def estimate(self, top: int, jobs: int, keep: Keep) -> Estimate:
+        """Estimate the split after `top` rows, on `jobs` threads."""
+        layout = Layout(self.shape, top)
+        bases, block = self.rows_from[top][0], self.size(top, 0)
+        pulls = sum(length for _, length in self.rows_from[top:])
+        held = keep is Keep.IN_MEMORY or (keep is Keep.IF_NEEDED and not layout.streams)
+        lists = held * (self.list_bytes + 16 * bases)
+        work = self.losing * LOSING_SECONDS + self.positions * (top - 1.7) * LEVEL_SECONDS
+        work += self.losing * DISK_LOSING_SECONDS * (keep is Keep.ON_DISK)
+        first = self.workspace(top, 0)
+        if layout.streams:
+            work += self.positions * FAR_SECONDS * (block > CACHE_BITS)
+            threads = max(1, min(jobs, block // LEAST_SHARED_BLOCK))
+            # Threads wait for one another where one step is much of a block, as in a square.
+            gain = min(1 + 0.6 * (threads - 1), max(1, self.rows[top] / top / 4))
+            scratch = first + (threads - 1) * (first - block / 8)
+            memory, pulls = scratch + lists, 0.0
+        else:
+            columns = self.rows[top]
+            sources = bases * (columns * top + sum(self.rows[top:]) / 2)
+            work += self.losing * pulls * PULL_SECONDS + sources * SOURCE_SECONDS
+            if keep is Keep.ON_DISK:
+                work += self.losing * pulls * DISK_PULL_SECONDS + sources * DISK_SOURCE_SECONDS
+            # The first waves have too few bases to share out.
+            alone = min(1.0, 2.5 * block / self.positions * math.sqrt(jobs / 2))
+            gain = 1 / (alone + (1 - alone) / jobs)
+            early = sum(self.workspace(top, min(3, 1 + job // 2)) for job in range(jobs))
+            late = jobs * self.workspace(top, columns // 3)
+            scratch = max(first, early)
+            memory = max(first, early + lists / 6, late + lists)
+        serial = scratch * FRESH_BYTE_SECONDS + layout.wave_count * WAVE_SECONDS
+        seconds = START_SECONDS + serial + work / gain
+        return Estimate(layout, seconds, work + serial, START_BYTES + memory, pulls)
+
+
+def candidates(shape: Position, jobs: int, keep: Keep) -> list[Estimate]:
+    """Estimate the ways to solve `shape` or its mirror image, the best first."""
+    found = [way for each in orientations(shape) for way in Census(each).splits(jobs, keep)]
+    return sorted(found, key=lambda each: each.score(each.memory))

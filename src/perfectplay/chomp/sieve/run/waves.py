@@ -1,0 +1,195 @@
+"""The wave planner: which bases can be solved at once, and how they are cut into tasks.
+
+A wave is all the bases of one area. A bite takes squares away, so no base of a wave needs another.
+Where the base is one row, each wave has one base, and a task is a run of waves solved in order.
+
+A wave is only ever listed a piece at a time, so memory does not grow with the box.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Words
+from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
+    flatten,
+    full_length,
+    row_count,
+    size,
+    unrank,
+)
+from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.jit import kernel
+
+LEAST_TASK = 1 << 25  # Positions; about ten milliseconds. Less is not worth handing over.
+MOST_TASK = 1 << 31  # This bounds what a worker holds before it hands its lists in.
+BASE_OVERHEAD = 1 << 16  # What a base costs apart from its block, counted in positions.
+MOST_LISTED = 1 << 16  # Bases at a time.
+
+Count = TypeVar("Count", int, Words)
+
+
+def cost_of(positions: Count, bases: int = 1) -> Count:
+    """Return what `bases` bases with `positions` positions in all cost, counted in positions."""
+    return positions + BASE_OVERHEAD * bases
+
+
+class Task(NamedTuple):
+    """`bases` bases in the order of their lists, from the one of rank `first` in `wave`."""
+
+    wave: int
+    first: int
+    bases: int
+    positions: int
+    least_floor: int
+    """The floor of the largest block in the wave."""
+
+    @property
+    def cost(self) -> int:
+        """What the task costs, counted in positions."""
+        return cost_of(self.positions, self.bases)
+
+
+class Stage(NamedTuple):
+    """Tasks that can run at once. When they are done, so are the first `waves_done` waves."""
+
+    tasks: list[Task]
+    waves_done: int
+
+
+@kernel
+def _list_wave(
+    sizes: Words, room: Words, area: int, first: int, bases: Words, floors: Words
+) -> int:
+    """List bases of `area` in dictionary order, from `first` (or from the start if it is -1).
+
+    Fills `bases` and `floors` as far as it can, and returns how far. `room` is a table of the most
+    squares that a row of a given length and those below it can hold.
+    """
+    rows = row_count(sizes)
+    lengths = np.zeros(rows + 1, np.int64)
+    ranks, left = np.zeros(rows + 1, np.int64), np.full(rows + 1, area, np.int64)
+    row, count = 1, 0
+    if first >= 0:
+        unrank(sizes, rows, first, lengths)
+        while row < rows:
+            ranks[row] = ranks[row - 1] + size(sizes, row, lengths[row] + 1)
+            left[row + 1] = left[row] - lengths[row]
+            row += 1
+    lengths[0] = area
+    lengths[row] -= 1
+    while row and count < len(bases):
+        lengths[row] += 1
+        length = lengths[row]
+        if length > min(lengths[row - 1], full_length(sizes, row), left[row]):
+            row -= 1
+        elif size(room, row, length) >= left[row]:
+            ranks[row] = ranks[row - 1] + size(sizes, row, length + 1)
+            if row < rows:
+                row += 1
+                lengths[row], left[row] = -1, left[row - 1] - length
+            else:
+                bases[count], floors[count] = ranks[row], lengths[1]
+                count += 1
+    return count
+
+
+class Planner:
+    """Lists the waves of one layout and cuts them into tasks."""
+
+    def __init__(self, layout: Layout) -> None:
+        """Prepare the tables that listing needs."""
+        self.layout = layout
+        self.base_sizes = flatten(layout.base_sizes)
+        self._block_sizes = np.array(layout.top_sizes[-1], np.int64)
+        room = [[0]]
+        for most in reversed(layout.base_rows):
+            below = room[-1]
+            room.append([length + below[min(length, len(below) - 1)] for length in range(most + 1)])
+        self._room = flatten([[0], *room[:0:-1]])
+
+    def _list(self, area: int, first: int, most: int) -> tuple[Words, Words]:
+        """Return the rank and the floor of up to `most` bases of a wave, from `first` on."""
+        bases, floors = np.empty((2, most), np.int64)
+        count = _list_wave(self.base_sizes, self._room, area, first, bases, floors)
+        return bases[:count], floors[:count]
+
+    def wave(self, area: int) -> Iterator[tuple[Words, Words]]:
+        """Yield in pieces the rank and the floor of each base of a wave, largest block first."""
+        first = -1
+        while True:
+            bases, floors = self._list(area, first, MOST_LISTED + 1)
+            yield bases[:MOST_LISTED], floors[:MOST_LISTED]
+            if len(bases) <= MOST_LISTED:
+                return
+            first = int(bases[-1])
+
+    def bases(self, task: Task) -> tuple[Words, Words]:
+        """Return the rank and the floor of each base of a task."""
+        if self.layout.streams:
+            steps = np.arange(task.bases)
+            return task.first - steps, task.wave + steps
+        return self._list(task.wave, task.first, task.bases)
+
+    def split(self, task: Task, parts: int) -> list[Task]:
+        """Cut a task of one wave into about `parts` tasks."""
+        bases, floors = self.bases(task)
+        return self._tasks(task.wave, bases, floors, task.cost // parts + 1, task.least_floor)
+
+    def _tasks(
+        self, area: int, bases: Words, floors: Words, share: int, least_floor: int
+    ) -> list[Task]:
+        """Cut a run of the bases of a wave into tasks that cost about `share`."""
+        return [
+            Task(area, int(bases[start]), count, positions, least_floor)
+            for start, count, positions in _cut(self._block_sizes[floors], share)
+        ]
+
+    def cost_before(self, wave: int) -> int:
+        """Return what the waves before `wave` cost, counted in positions."""
+        return sum(map(self._wave_cost, range(wave)))
+
+    def _wave_cost(self, area: int) -> int:
+        """Return what one wave costs, counted in positions."""
+        return sum(int(cost_of(self._block_sizes[floors]).sum()) for _, floors in self.wave(area))
+
+    def in_order(self, waves: int, pieces: int) -> Iterator[Words]:
+        """Yield in pieces the bases of the first `waves` waves, in the order of a file's lists."""
+        for stage in self.stages(pieces):
+            for task in stage.tasks:
+                if task.wave >= waves:
+                    return
+                yield self.bases(task)[0][: waves - task.wave if self.layout.streams else None]
+
+    def stages(self, pieces: int, first_wave: int = 0, least: int = LEAST_TASK) -> Iterator[Stage]:
+        """Plan the waves from `first_wave` on, each in about `pieces` tasks of at least `least`.
+
+        With a base of one row, it is the whole run of waves that is cut into `pieces`.
+        """
+        if self.layout.streams:
+            sizes = self._block_sizes[first_wave : self.layout.wave_count]
+            share = max(least, int(cost_of(sizes).sum()) // pieces + 1)
+            for start, count, positions in _cut(sizes, share):
+                wave = first_wave + start
+                task = Task(wave, self.layout.base_count - 1 - wave, count, positions, wave)
+                yield Stage([task], wave + count)
+            return
+        for area in range(first_wave, self.layout.wave_count):
+            share = max(least, min(MOST_TASK, self._wave_cost(area) // pieces))
+            least_floor = int(self._list(area, -1, 1)[1][0])
+            tasks = [
+                task
+                for bases, floors in self.wave(area)
+                for task in self._tasks(area, bases, floors, share, least_floor)
+            ]
+            yield Stage(tasks, area + 1)
+
+
+def _cut(sizes: Words, share: int) -> list[tuple[int, int, int]]:
+    """Cut blocks of `sizes` into runs that cost about `share`, as (start, blocks, positions)."""
+    costs = cost_of(sizes)
+    piece = (np.cumsum(costs) - costs) // share
+    edges = [*np.flatnonzero(np.diff(piece, prepend=-1)).tolist(), len(sizes)]
+    return [(start, stop - start, int(sizes[start:stop].sum())) for start, stop in pairwise(edges)]

@@ -1,0 +1,1 @@
+"""Making a tablebase, on threads or on a cluster."""

@@ -1,0 +1,212 @@
+"""Building a tablebase, wave by wave, so that it can be stopped at any moment and go on."""
+
+import logging
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from perfectplay.chomp.position import Position, lying
+from perfectplay.chomp.settings import Settings, check, job_count, memory_budget, reporter
+from perfectplay.chomp.sieve.plan.budget import too_large
+from perfectplay.chomp.sieve.plan.costs import Census, Keep, candidates
+from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.tablebase.format.header import DIRECTORY, HEADER, LISTS, Header, read_header
+from perfectplay.errors import StorageError, TooLargeError
+from perfectplay.files import is_draft, reason
+from perfectplay.resources import format_bytes
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+LOCK = "perfectplay.lock"
+TASKS_PER_THREAD = 6
+STREAM_STAGES = 16  # Each reads all the lists before it once more, and is a place to go on from.
+LEAST_STAGE_TASK = 1 << 27  # Positions. A part file is not worth making for less.
+
+_log = logging.getLogger(__name__)
+
+
+def build(
+    rows: int,
+    cols: int,
+    folder: str | os.PathLike[str],
+    *,
+    client: "Client | None" = None,
+    **settings: Unpack[Settings],
+) -> dict[str, Any]:
+    """Solve a box into `folder`, or finish a build there, and return what `chomp info` gives.
+
+    The waves run on threads, or on the Dask cluster of `client`, whose workers must see `folder`.
+    """
+    check(settings)
+    asked, path = Position.bar(rows, cols), Path(folder).absolute()
+    threads = job_count(settings)
+    if client is not None:
+        from perfectplay.chomp.tablebase.building.cluster import check_workers
+
+        threads = check_workers(client)
+    header = _existing(path, asked) or Header(
+        (rows, cols), _choose(asked, path, threads, client is None, settings)
+    )
+    if client is None and not header.complete:
+        _check_memory(header, threads, settings)
+    return carry_out(path, header, client, settings).to_json()
+
+
+def _existing(folder: Path, asked: Position) -> Header | None:
+    """Return the header of a build of this box in `folder`, or None if there is nothing there."""
+    try:
+        names = [name for name in os.listdir(folder) if name != LOCK and not is_draft(name)]
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise StorageError(f"Cannot build in {folder}: {reason(error)}.") from None
+    if not names:
+        return None
+    if HEADER not in names:
+        raise StorageError(f"The folder {folder} holds other files: choose a new or empty one.")
+    header = read_header(folder)
+    if header.layout.shape != lying(asked):
+        raise StorageError(
+            f"The folder {folder} holds a tablebase of {header.box[0]}x{header.box[1]}: "
+            "choose a new or empty one."
+        )
+    return header
+
+
+def layout_for_disk(box: Position, threads: int, local_budget: int | None) -> Layout | None:
+    """Return the best split for a build on `threads`, which share a budget unless on a cluster."""
+    ways = candidates(box, threads, Keep.ON_DISK)
+    if local_budget is None:
+        # Workers cannot share a sheet, and each has memory of its own.
+        alone = {way.layout: way for way in candidates(box, 1, Keep.ON_DISK)}
+        ways = [alone[way.layout] if way.layout.streams else way for way in ways]
+        return (
+            min(ways, key=lambda way: way.score(alone[way.layout].memory)).layout if ways else None
+        )
+    return next((way.layout for way in ways if way.memory <= local_budget), None)
+
+
+def _choose(asked: Position, folder: Path, threads: int, local: bool, settings: Settings) -> Layout:
+    """Return the split for a new build, refusing one that the disk or the memory cannot hold."""
+    free = shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
+    need = Census(asked).list_bytes
+    # The estimate can be a little high, and a build survives a full disk, so doubt lets it start.
+    if need > 1.25 * free + 1e6:
+        raise too_large(asked, need, free, lambda bar: Census(bar).list_bytes <= free, "disk")
+    budget = memory_budget(settings)
+    if layout := layout_for_disk(asked, threads, budget if local else None):
+        return layout
+    ways = candidates(asked, threads, Keep.ON_DISK)
+    need = min((way.memory for way in ways), default=Census(asked).positions / 8)
+    raise too_large(asked, need, budget, lambda bar: bool(layout_for_disk(bar, threads, budget)))
+
+
+def _check_memory(header: Header, threads: int, settings: Settings) -> None:
+    """Refuse to go on with a build whose split was chosen for more memory than there is here."""
+    need = Census(header.layout.shape).estimate(header.layout.top, threads, Keep.ON_DISK).memory
+    if need > (budget := memory_budget(settings)):
+        raise TooLargeError(
+            f"Going on with this build on {threads} thread{'s' * (threads > 1)} would need about "
+            f"{format_bytes(need)} of memory, but there is {format_bytes(budget)} to use."
+        )
+
+
+@contextmanager
+def locked(folder: Path, job: str) -> Iterator[None]:
+    """Make `folder` and hold it against another `job`. The system lets go if the process dies."""
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / LOCK, timeout=0))
+        except Timeout:
+            raise StorageError(f"Another {job} is running in {folder}.") from None
+        except OSError as error:
+            raise StorageError(f"Cannot write in {folder}: {reason(error)}.") from None
+        yield
+
+
+def carry_out(
+    folder: Path,
+    planned: Header,
+    client: "Client | None",
+    settings: Settings,
+    tiny: int | None = None,
+) -> Header:
+    """Build what `planned` describes, or finish the same box, and return the final header."""
+    from perfectplay.chomp.tablebase.format.check_bytes import check_bytes
+
+    with ExitStack() as stack:
+        if not planned.complete:
+            stack.enter_context(locked(folder, "build"))
+        # Another build may have come and gone since the folder was first looked at.
+        header = _existing(folder, planned.layout.shape) or planned
+        if header.waves_done:
+            _log.info(
+                "Checking the finished tablebase that is there."
+                if header.complete
+                else f"Going on from wave {header.waves_done} of {header.layout.wave_count}."
+            )
+            check_bytes(folder, header, reporter(settings))
+        return header if header.complete else _run_waves(folder, header, client, settings, tiny)
+
+
+def _run_waves(
+    folder: Path, header: Header, client: "Client | None", settings: Settings, tiny: int | None
+) -> Header:
+    """Run the waves that are left, writing the header after each stage."""
+    from perfectplay.chomp.sieve.run.engine import Crew
+    from perfectplay.chomp.tablebase.building.tasks import PARTS, Builder, writing_in
+
+    builder = Builder(folder, header.layout, tiny, job_count(settings))
+    engine, streams = builder.engine, header.layout.streams
+    engine.cost_done = engine.planner.cost_before(header.waves_done)
+    crew: Any = Crew(engine, job_count(settings), reporter(settings))
+    if client is not None:
+        from perfectplay.chomp.tablebase.building.cluster import ClusterCrew
+
+        crew = ClusterCrew(client, engine, folder, reporter(settings))
+    try:
+        with crew:
+            with writing_in(folder):
+                _prepare(folder, header)
+                (folder / PARTS).mkdir(exist_ok=True)
+            pieces = STREAM_STAGES if streams else TASKS_PER_THREAD * crew.threads
+            least = 1 if tiny else LEAST_STAGE_TASK
+            for stage in engine.planner.stages(pieces, header.waves_done, least):
+                receipts = crew.map_then(
+                    partial(builder.solve, header), stage.tasks, partial(builder.seal, header)
+                )
+                totals = sum((receipt.totals for receipt in receipts), header.totals)
+                header = replace(header, waves_done=stage.waves_done, totals=totals)
+                header.write(folder)
+                _remove(folder / PARTS, lambda _: True)
+    finally:
+        shutil.rmtree(folder / PARTS, ignore_errors=True)
+    return header
+
+
+def _prepare(folder: Path, header: Header) -> None:
+    """Clear away what a killed build left, and make the files if no wave is done yet."""
+    _remove(folder, is_draft)
+    if header.waves_done:
+        return
+    header.write(folder)  # First, so that the folder is known as ours whatever happens next.
+    (folder / LISTS).touch()
+    # Real zeros, not a hole: filling a hole through a mapping on a full disk kills the process.
+    with (folder / DIRECTORY).open("ab") as directory:
+        while (missing := header.file_sizes()[DIRECTORY] - directory.tell()) > 0:
+            directory.write(bytes(min(missing, 1 << 24)))
+
+
+def _remove(folder: Path, unwanted: Callable[[str], bool]) -> None:
+    """Delete the files in `folder` whose names are `unwanted`."""
+    for name in filter(unwanted, os.listdir(folder)):
+        (folder / name).unlink(missing_ok=True)

@@ -1,0 +1,50 @@
+"""Writing a shape that was solved in memory as a tablebase."""
+
+from pathlib import Path
+
+import numpy as np
+
+from perfectplay.chomp.sieve.lists.oracle import SieveOracle
+from perfectplay.chomp.sieve.lists.packing import Lists, enter, group_count, group_start, list_of
+from perfectplay.chomp.sieve.lists.store import Packet
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words
+from perfectplay.chomp.sieve.run.waves import Planner
+from perfectplay.chomp.tablebase.format.check_bytes import PIECES
+from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header
+from perfectplay.chomp.tablebase.format.totals import Tally
+from perfectplay.jit import kernel
+
+
+@kernel
+def _gather(lists: Lists, bases: Words) -> tuple[Words, Words, Bytes]:
+    """Return the counts and ends of the lists of `bases`, and a copy of them end to end."""
+    counts, ends = np.empty(len(bases), np.int64), np.empty(len(bases), np.int64)
+    end = 0
+    for index, base in enumerate(bases):
+        offset, counts[index] = list_of(lists, base)
+        end += group_start(lists.data, offset, counts[index], group_count(counts[index]))
+        ends[index] = end
+    data, start = np.empty(end, np.uint8), 0
+    for index, base in enumerate(bases):
+        source, target = lists.data[list_of(lists, base)[0] :], data[start : ends[index]]
+        for byte in range(len(target)):
+            target[byte] = source[byte]
+        start = ends[index]
+    return counts, ends, data
+
+
+def save(oracle: SieveOracle, folder: Path) -> None:
+    """Write into the empty `folder` the same files that a build of the oracle's layout would."""
+    layout, held = oracle.layout, oracle.solved.lists
+    written = held._replace(directory=np.zeros_like(held.directory))
+    tally = Tally(layout)
+    # In memory the lists are in the order that threads ended; on disk it is the order of the waves.
+    with (folder / LISTS).open("wb") as file:
+        for bases in Planner(layout).in_order(layout.wave_count, PIECES):
+            packet = Packet(bases, *_gather(held, bases))
+            file.write(packet.data.data)
+            enter(written, bases, packet.counts, packet.ends, tally.list_bytes)
+            tally.add(packet)
+    (folder / DIRECTORY).write_bytes(written.directory.tobytes())
+    box = layout.shape.height, layout.shape.width
+    Header(box, layout, layout.wave_count, tally.totals()).write(folder)

@@ -1,0 +1,115 @@
+"""The tasks of a build, which threads or a cluster's workers run. Running one twice does no harm.
+
+Each task writes its lists to a file of its own under `parts/`. One more task then copies a wave's
+parts to the end of `lists`. What goes where depends on the layout alone, so a repeat writes the
+same bytes to the same places.
+
+    part file   | lists, end to end | their bases | their counts | their ends |
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perfectplay.chomp.sieve.lists.packing import Lists, enter
+from perfectplay.chomp.sieve.lists.store import DamagedListError, Packet, layout_key
+from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.run.engine import Engine
+from perfectplay.chomp.sieve.run.waves import Task
+from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header, Totals, damaged
+from perfectplay.chomp.tablebase.format.mapping import map_lists
+from perfectplay.chomp.tablebase.format.totals import Tally
+from perfectplay.errors import StorageError
+from perfectplay.files import reason
+
+PARTS = "parts"
+COPY_BYTES = 1 << 22
+
+
+class Receipt(NamedTuple):
+    """All that a task sends back: the name of its part, and what is in it."""
+
+    name: str
+    bases: int
+    totals: Totals
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Turn a failure of the disk into a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write in {folder}: {reason(error)}; the same command goes on from the last "
+            "finished wave."
+        ) from None
+
+
+class Builder:
+    """Runs the tasks of one build. It travels to a worker as its arguments, and is kept there."""
+
+    def __init__(
+        self, folder: Path, layout: Layout, tiny: int | None = None, jobs: int = 1
+    ) -> None:
+        """Prepare to build `layout` in `folder`. `tiny` and `jobs` are for the engine."""
+        self.folder, self.jobs = folder, jobs
+        self.engine = Engine(layout, tiny)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Tell pickle to send only the arguments."""
+        return _kept_builder, (self.folder, self.engine.layout, self.engine.tiny)
+
+    def solve(self, header: Header, task: Task) -> Receipt:
+        """Solve a task from the waves that `header` vouches for, and write its part."""
+        # A name of its own, so that two runs of one task never write to one file.
+        name = f"{task.wave}-{task.first}-{os.urandom(6).hex()}"
+        index: list[Any] = []
+        tally = Tally(header.layout)
+        with writing_in(self.folder), (self.folder / PARTS / name).open("xb") as part:
+
+            def write(packet: Packet) -> None:
+                """Add a packet to the part, to `index` and to `tally`."""
+                part.write(packet.data.data)
+                index.append((packet.bases, packet.counts, packet.ends + tally.list_bytes))
+                tally.add(packet)
+
+            try:
+                self.engine.run_task(task, map_lists(self.folder, header), write, self.jobs)
+            except DamagedListError:
+                how = f"a list in it, or its entry in {DIRECTORY}, read back wrong during the build"
+                raise damaged(self.folder / LISTS, how) from None
+            part.write(np.concatenate(index, axis=1).tobytes())
+        return Receipt(name, task.bases, tally.totals())
+
+    def seal(self, header: Header, receipts: list[Receipt]) -> None:
+        """Copy parts to the end of the lists, enter them in the directory, and flush both."""
+        offset = header.totals.list_bytes
+        with writing_in(self.folder), (self.folder / LISTS).open("r+b") as data:
+            directory = np.memmap(self.folder / DIRECTORY, np.int64, "r+")
+            lists = Lists(np.empty(0, np.uint8), np.asarray(directory), layout_key(header.layout))
+            data.seek(offset)
+            for name, bases, totals in receipts:
+                path = self.folder / PARTS / name
+                if path.stat().st_size != totals.list_bytes + 3 * 8 * bases:
+                    raise damaged(path, "it is not the length that its task wrote")
+                with path.open("rb") as part:
+                    for done in range(0, totals.list_bytes, COPY_BYTES):
+                        data.write(part.read(min(COPY_BYTES, totals.list_bytes - done)))
+                    ranks, counts, ends = np.fromfile(part, np.int64).reshape(3, bases)
+                enter(lists, ranks, counts, ends, offset)
+                offset += totals.list_bytes
+            data.flush()
+            os.fsync(data.fileno())
+            directory.flush()
+
+
+@lru_cache(maxsize=1)
+def _kept_builder(folder: Path, layout: Layout, tiny: int | None) -> Builder:
+    """Return this process's builder, so that its tables and workspaces serve many tasks."""
+    return Builder(folder, layout, tiny)

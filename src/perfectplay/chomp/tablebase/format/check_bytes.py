@@ -1,0 +1,69 @@
+"""Checking every byte of a tablebase."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from perfectplay.chomp.sieve.lists.lookup import BAD_DIRECTORY, BAD_LISTS
+from perfectplay.chomp.sieve.lists.packing import (
+    Lists,
+    entry_is_sound,
+    group_count,
+    group_is_sound,
+    group_start,
+    list_of,
+)
+from perfectplay.chomp.sieve.lists.store import Packet
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, borrow
+from perfectplay.chomp.sieve.run.waves import Planner
+from perfectplay.chomp.tablebase.format.header import HEADER, Header, damaged
+from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
+from perfectplay.chomp.tablebase.format.totals import Tally
+from perfectplay.jit import kernel
+
+PIECES = 64  # Of each wave, so that there are chances to report and to be stopped.
+
+
+@kernel
+def _check_lists(lists: Lists, bases: Words, start: int, counts: Words, ends: Words) -> int:
+    """Check the lists of `bases`, which must lie end to end from `start`; return 0 or the fault.
+
+    Notes each one's count, and its end counted from `start`.
+    """
+    lists, end = borrow(lists), start
+    for index, base in enumerate(bases):
+        offset, count = list_of(lists, base)
+        if not entry_is_sound(lists, base) or offset != end:
+            return BAD_DIRECTORY
+        for group in range(group_count(count)):
+            if not group_is_sound(lists, base, group):
+                return BAD_LISTS
+        end += group_start(lists.data, offset, count, group_count(count))
+        counts[index], ends[index] = count, end - start
+    return 0
+
+
+def read_packets(folder: Path, header: Header, report: Callable[[float], None]) -> Iterator[Packet]:
+    """Check every byte that `header` vouches for, yielding the lists as they pass."""
+    header.check_files(folder)
+    lists, planner, start = map_lists(folder, header), Planner(header.layout), 0
+    for bases in planner.in_order(header.waves_done, PIECES):
+        report(start / (header.totals.list_bytes + 1))
+        counts, ends = np.empty((2, len(bases)), np.int64)
+        if fault := _check_lists(lists, bases, start, counts, ends):
+            raise failed_check(folder, fault)
+        yield Packet(bases, counts, ends, lists.data[start : start + ends[-1]])
+        start += int(ends[-1])
+    report(1.0)
+
+
+def check_bytes(folder: Path, header: Header, report: Callable[[float], None]) -> None:
+    """Check every byte that `header` vouches for, and that its totals are those of the lists."""
+    tally = Tally(header.layout)
+    for packet in read_packets(folder, header, report):
+        tally.add(packet)
+    found = tally.totals()
+    if header.totals != (replace(found, counts=None) if header.totals.counts is None else found):
+        raise damaged(folder / HEADER, "its totals are not those of the lists")

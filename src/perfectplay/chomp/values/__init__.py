@@ -1,0 +1,1 @@
+"""Remoteness and Grundy values."""

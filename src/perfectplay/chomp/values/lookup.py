@@ -1,0 +1,55 @@
+"""Remoteness and Grundy values, which need a visit to every shape and not only the losing ones."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Unpack
+
+from perfectplay.chomp.plain.oracle import search_work
+from perfectplay.chomp.plain.search import Shapes
+from perfectplay.chomp.position import Position, lying
+from perfectplay.chomp.settings import Settings
+
+# Limits on `search_work`.
+MOST_WORK = 10**10
+PLAIN_WORK = 10**6  # Up to here the plain search is done before Numba could be loaded.
+
+BEYOND_LIMIT = (
+    "Remoteness and Grundy values are left out, because the shapes inside this position "
+    "times its squares come to more than 10^10."
+)
+
+
+class Value(NamedTuple):
+    """What a position is worth to the player to move, who loses exactly when `grundy` is 0."""
+
+    remoteness: int
+    """The safe bites left when the winner hurries and the loser stalls."""
+    grundy: int
+
+
+class Values:
+    """The value of every position inside one shape or its mirror image."""
+
+    def __init__(self, shape: Position, **settings: Unpack[Settings]) -> None:
+        """Work out the values inside `shape`."""
+        self.shape = lying(shape)
+        self._look_up: Callable[[Position], tuple[int, int]]
+        if search_work(shape) <= PLAIN_WORK:
+            shapes = Shapes(self.shape)
+            known = shapes.values()
+            self._look_up = lambda position: known[shapes.encode(position)]
+        else:
+            from perfectplay.chomp.values.every_bite_kernel import value_table
+
+            self._look_up = value_table(self.shape, settings)
+
+    def covers(self, position: Position) -> bool:
+        """Whether `position` is known here."""
+        return self.shape.contains(position) or self.shape.contains(position.mirror())
+
+    def __getitem__(self, position: Position) -> Value:
+        """Return the value of a position that is covered and still has its poison."""
+        if not position.rows or not self.covers(position):
+            raise KeyError(position)
+        return Value(
+            *self._look_up(position if self.shape.contains(position) else position.mirror())
+        )

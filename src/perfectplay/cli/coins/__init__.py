@@ -1,0 +1,3 @@
+"""The `perfectplay coins` commands."""
+
+from perfectplay.cli.coins.commands import app as app

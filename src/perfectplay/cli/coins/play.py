@@ -1,0 +1,72 @@
+"""Coins in a row at the prompt."""
+
+from dataclasses import replace
+from random import Random
+
+from perfectplay.cli.coins.options import Source
+from perfectplay.cli.coins.text import name_moves
+from perfectplay.cli.common.match import ask
+from perfectplay.cli.common.output import note
+from perfectplay.coins import Row, final_totals, format_number, solve
+from perfectplay.coins.exact import Number
+from perfectplay.coins.explainer import reason
+from perfectplay.coins.row import Side, parse_side
+from perfectplay.errors import InputError, TooLargeError
+from perfectplay.game import Match
+
+_RANDOM_LENGTH = 10
+
+
+def _score(totals: tuple[Number, Number], user_seat: int) -> str:
+    """Write the totals of seats 0 and 1, the user's first."""
+    user, computer = (format_number(totals[seat]) for seat in (user_seat, 1 - user_seat))
+    return f"you {user}, computer {computer}"
+
+
+class CoinsView:
+    """How the game looks and reads in the terminal."""
+
+    how_to_move = "Type l for the left coin or r for the right"
+
+    def board(self, match: Match[Row, Side], user_seat: int) -> str:
+        """Draw the coins that are left, and the totals so far."""
+        row = match.state
+        return (
+            f"Coins: {'none left' if row.is_over else row}\nTaken: {_score(row.taken, user_seat)}"
+        )
+
+    def read_move(self, match: Match[Row, Side], text: str) -> Side:
+        """Return the end that `text` names, or raise InputError."""
+        return parse_side(text)
+
+    def last_move(self, match: Match[Row, Side], by_user: bool) -> str:
+        """Say which coin was just taken."""
+        side = match.moves[-1]
+        coin = format_number(match.states[-2].end(side))
+        return f"{'You take' if by_user else 'The computer takes'} the {coin} on the {side}."
+
+    def hint(self, match: Match[Row, Side]) -> str:
+        """Give every best move, the totals that perfect play then ends in, and the reason."""
+        row = match.state
+        best = solve(row).best
+        score = _score(final_totals(row)[best[0]], row.seat)
+        advice = f"Best move: {name_moves(row, best)}. Perfect play then ends: {score}."
+        return f"{advice}\n{reason(row, best[0])}"
+
+    def verdict(self, match: Match[Row, Side], user_seat: int) -> str:
+        """Say who won, and by what totals."""
+        user, computer = (match.state.taken[seat] for seat in (user_seat, 1 - user_seat))
+        if user == computer:
+            return f"It is a tie, {format_number(user)} each."
+        high, low = map(format_number, sorted((user, computer), reverse=True))
+        return f"{'You win' if user > computer else 'The computer wins'}, {high} to {low}."
+
+
+def ask_for_row(source: Source, rng: Random) -> Row:
+    """Prompt until the user types a row, read with the options of `source`, or asks for any."""
+    while text := ask("Coins, such as 3 10 2 1 (Enter for a random row): "):
+        try:
+            return replace(source, values=[text]).read().row
+        except (InputError, TooLargeError) as error:
+            note(str(error))
+    return Row.random(_RANDOM_LENGTH, rng)

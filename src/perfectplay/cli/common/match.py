@@ -1,0 +1,110 @@
+"""A game against the computer in the terminal, the same for both games."""
+
+import sys
+from typing import Generic, Protocol
+
+from perfectplay.cli.common.explaining import print_blocks
+from perfectplay.cli.common.output import note
+from perfectplay.errors import InputError
+from perfectplay.game import AnyState, Match, Move, Player
+from perfectplay.prose import Block
+
+
+class View(Protocol[AnyState, Move]):
+    """How one game looks and reads in the terminal."""
+
+    how_to_move: str
+    """The start of a sentence, such as "Type a row and a column"."""
+
+    def board(self, match: Match[AnyState, Move], user_seat: int) -> str:
+        """Draw the present position."""
+
+    def read_move(self, match: Match[AnyState, Move], text: str) -> Move:
+        """Return the legal move that `text` means, or raise InputError."""
+
+    def last_move(self, match: Match[AnyState, Move], by_user: bool) -> str:
+        """Say what the last move was."""
+
+    def hint(self, match: Match[AnyState, Move]) -> str:
+        """Give the best move for the player whose turn it is."""
+
+    def verdict(self, match: Match[AnyState, Move], user_seat: int) -> str:
+        """Say who won the finished game."""
+
+
+class Quit(Exception):
+    """The user has left, by `quit` or by the end of input."""
+
+
+def ask(question: str) -> str:
+    """Prompt for one line and return it, trimmed. Raises Quit on `quit` or the end of input."""
+    print(question, end="", flush=True)
+    line = sys.stdin.readline() if sys.stdin else ""
+    answer = line.strip().lstrip("\ufeff")
+    if not line or not sys.stdin.isatty():
+        # Piped input is not echoed by a terminal, and the transcript should still read well.
+        print(answer if answer.isprintable() else "", flush=True)
+    if not line or answer.lower() in ("quit", "q", "exit"):
+        raise Quit
+    return answer
+
+
+class TerminalGame(Generic[AnyState, Move]):
+    """Seats the user and the computer at one match."""
+
+    def __init__(self, start: AnyState, view: View[AnyState, Move], computer_first: bool) -> None:
+        """Set up a game from `start`, shown through `view`."""
+        self.match: Match[AnyState, Move] = Match(start)
+        self.view = view
+        self.user_seat = int(computer_first)
+
+    def play(self, computer: Player[AnyState, Move], opening_hint: bool) -> None:
+        """Play until the game ends or the user quits, printing the board after every move."""
+        self._show_board()
+        if not self.match.state.is_over:
+            if opening_hint and self.user_seat == 0:
+                self._show_hint()
+            self._show_help()
+        players = (computer, self._user) if self.user_seat else (self._user, computer)
+        try:
+            for seat, _ in self.match.run(*players):
+                print(self.view.last_move(self.match, seat == self.user_seat))
+                self._show_board()
+        except Quit:
+            print("Game left unfinished.")
+        else:
+            print(self.view.verdict(self.match, self.user_seat))
+
+    def _show_board(self) -> None:
+        """Print the present position between blank lines."""
+        print(f"\n{self.view.board(self.match, self.user_seat)}\n")
+
+    def _show_hint(self) -> None:
+        """Print the best move and its reason, wrapped between words on a terminal."""
+        for line in self.view.hint(self.match).splitlines():
+            print_blocks([Block(line, fixed=not sys.stdout.isatty())])
+
+    def _show_help(self) -> None:
+        """Print what can be typed at the prompt."""
+        print(f"{self.view.how_to_move}, or hint, undo or quit.")
+
+    def _user(self, _: AnyState) -> Move:
+        """Prompt until the user types a legal move. `undo` changes the match on the way."""
+        while True:
+            text = ask("Your move: ")
+            match text.lower():
+                case "hint" | "h":
+                    self._show_hint()
+                case "undo" | "u":
+                    if self.match.undo(self.user_seat):
+                        print("Your last move is taken back.")
+                        self._show_board()
+                    else:
+                        note("There is no move of yours to undo.")
+                case "" | "help" | "?":
+                    self._show_help()
+                case _:
+                    try:
+                        return self.view.read_move(self.match, text)
+                    except InputError as error:
+                        note(str(error))

@@ -1,0 +1,97 @@
+"""Values that simply follow one another, on one line or on many, perhaps after a count."""
+
+import re
+from collections import Counter
+
+from perfectplay.coins.exact import Number, format_number
+from perfectplay.coins.reading.lines import Line
+from perfectplay.coins.reading.number import CURRENCY, parse_value, plain_value
+from perfectplay.coins.units import CHUNK, Progress, unreported
+from perfectplay.errors import InputError, TooLargeError, quoted
+
+
+def _cell_pattern(body: str) -> re.Pattern[str]:
+    """Compile the form of a cell and the gap after it; `body` is the form of a bare value."""
+    cell = rf"\"[^\"]*\"(?![^\s,;])|'[^']*'(?![^\s,;])|(?:[-+]?{CURRENCY}[^\S\t])?{body}"
+    return re.compile(
+        rf"({cell}(?:[^\S\t]{CURRENCY}(?![^\s,;]))?|)(?:\s*[,;]\s*|[^\S\t]*\t[^\S\t]*|\s+|$)"
+    )
+
+
+_CELL = _cell_pattern(r"[^\s,;]+")
+_CELL_WITH_COMMAS = _cell_pattern(r"(?:[^\s,;]++|(?<=\d),(?=\d))++")
+
+
+def parse_line(
+    line: Line, comma: str, values: list[Number], progress: Progress = unreported
+) -> int:
+    """Add the values on `line` to `values`, and return how many. `comma` says what a comma is."""
+    if (plain := plain_value(line.text, comma)) is not None:
+        values.append(plain)
+        return 1
+    text = re.sub(r"(?<![\s,;])[\s,;]++$", "", line.text)
+    before = len(values)
+    pattern = _CELL if comma == "separator" else _CELL_WITH_COMMAS
+    for found in pattern.finditer(text, len(text) - len(text.lstrip())):
+        if found.start() == len(text):
+            break
+        if not len(values) % CHUNK:
+            progress(found.start() / len(text))
+        try:
+            values.append(parse_value(found[1], comma))
+        except (InputError, TooLargeError) as error:
+            nth = f" (value {len(values) - before + 1})" if found.start() else ""
+            place = f"Line {line.number}, column {found.start() + 1}{nth}"
+            raise type(error)(f"{place}: {error}") from None
+    return len(values) - before
+
+
+def starts_with_count(
+    first: Number, others: int, alone: bool, one_a_line: bool, choice: bool | None, notes: list[str]
+) -> bool:
+    """Decide whether the `first` value counts the `others`, adding to `notes` where it might.
+
+    `alone` says that it has a line to itself. `choice` is the caller's word on it, if any.
+    """
+    if choice and (first != others or not others):
+        raise InputError(
+            f"The count line says {quoted(format_number(first))}, but the number of values after "
+            f"it is {others:,}."
+        )
+    if choice is not None or not alone or not others:
+        return bool(choice)
+    if first == others and not one_a_line:
+        notes.append(
+            f"Read the first value, {others}, as the number of coins; --no-count-line reads it "
+            "as a coin."
+        )
+        return True
+    if first == others:
+        notes.append(
+            f"Read all {others + 1:,} values as coins; --count-line would read the first, "
+            f"{others}, as the number of coins that follow."
+        )
+    elif not one_a_line:
+        notes.append(
+            f"Read the first value, {quoted(format_number(first))}, as a coin and not as a count, "
+            f"since {others:,} values follow it."
+        )
+    return False
+
+
+def check_wrapping(widths: list[int], header: Line | None, notes: list[str]) -> None:
+    """Refuse lines, of `widths` values, that may be columns; else add to `notes` if they wrap."""
+    if len(widths) == 1 or max(widths) == 1:
+        return
+    width, times = Counter(widths).most_common(1)[0]
+    named = header is not None and len(header.text.split()) == width
+    mostly = times > len(widths) / 2 and (named or width <= 3)
+    if width > 1 and (times == len(widths) or mostly):
+        raise InputError(
+            f"It is unclear whether these lines are {width} columns of numbers or one row: "
+            "--column picks a column by its name or number, --wrapped reads every value in "
+            "order, and --each-line solves each line."
+        )
+    notes.append(
+        f"Read the values on {len(widths):,} lines as one row; --each-line solves each line."
+    )

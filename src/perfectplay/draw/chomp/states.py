@@ -1,0 +1,174 @@
+"""The drawing of a state-action space, as SVG or in the DOT language."""
+
+from functools import lru_cache
+
+from perfectplay.chomp.graph import Action, State, StateGraph
+from perfectplay.chomp.notation import describe, format_bite
+from perfectplay.chomp.position import POISON, Position
+from perfectplay.draw import svg
+from perfectplay.draw.chomp.board import squares
+from perfectplay.draw.graphviz import Layout, Link, Route, lay_out
+from perfectplay.draw.svg import Point
+from perfectplay.prose import capital
+
+_SQUARE, _PAD, _LINE, _FONT = 10.0, 5.0, 11.0, 10.0
+
+
+def _colours(mover_wins: bool) -> tuple[str, str]:
+    """Return the line colour and the fill of a state."""
+    return (svg.BLUE, svg.PALE_BLUE) if mover_wins else (svg.ORANGE, svg.PALE_ORANGE)
+
+
+def _pen(wins: bool) -> tuple[str, float]:
+    """Return the colour and the width of a bite's arrow."""
+    return (svg.ORANGE, 2.2) if wins else (svg.GREY, 0.7)
+
+
+def _captions(state: State) -> list[str]:
+    """Return the lines of text under a state's board."""
+    return ["winning" if state.mover_wins else "losing", *([state.proof] if state.proof else [])]
+
+
+def _state_size(state: State) -> Point:
+    """Return the size of a state's card."""
+    captions = _captions(state)
+    width = max(state.position.width * _SQUARE, *(svg.text_width(c, _FONT) for c in captions))
+    return width + 2 * _PAD, state.position.height * _SQUARE + len(captions) * _LINE + 2 * _PAD
+
+
+def _label_size(action: Action) -> Point:
+    """Return the size of a bite's label."""
+    return svg.text_width(format_bite(action.bite), _FONT) + 4, 14
+
+
+@lru_cache(maxsize=32)
+def _layout(graph: StateGraph, across: bool) -> Layout:
+    """Lay `graph` out. The result is kept, since a game draws one graph again at every move."""
+    number = {state.position: index for index, state in enumerate(graph.states)}
+    links = [
+        Link(number[action.source], number[action.target], _label_size(action), 1 + action.wins)
+        for action in graph.actions
+    ]
+    return lay_out(list(map(_state_size, graph.states)), links, across)
+
+
+def _name(position: Position) -> str:
+    """Return the row lengths that identify a state."""
+    return ",".join(map(str, position.rows))
+
+
+def _card(left: float, top: float, width: float, height: float, mover_wins: bool) -> str:
+    """Draw the frame of a state: round and light where it is won, square and heavy where lost."""
+    line, fill = _colours(mover_wins)
+    corner, weight = (5, 0.8) if mover_wins else (0, 1.8)
+    return svg.rect(left, top, width, height, fill, rx=corner, stroke=line, stroke_width=weight)
+
+
+def _ring(left: float, top: float, width: float, height: float) -> str:
+    """Draw the mark round the present state, whose card has this place and size."""
+    box = left - 2.5, top - 2.5, width + 5, height + 5
+    return svg.rect(*box, "none", rx=5, stroke=svg.INK, stroke_width=3)
+
+
+def _state(state: State, centre: Point, marked: bool) -> str:
+    """Draw a state's card, with its board and its captions."""
+    (x, y), (width, height), position = centre, _state_size(state), state.position
+    box = x - width / 2, y - height / 2, width, height
+    parts = [_ring(*box)] * marked + [_card(*box, state.mover_wins)]
+    parts.append(squares(position, x - position.width * _SQUARE / 2, box[1] + _PAD, _SQUARE))
+    verdict, *proof = _captions(state)
+    below = box[1] + _PAD + position.height * _SQUARE + 0.6 * _LINE
+    parts.append(svg.text(x, below, verdict, _FONT, _colours(state.mover_wins)[0], font_weight=700))
+    parts += (svg.text(x, below + _LINE, name, _FONT, font_style="italic") for name in proof)
+    return svg.group(
+        parts,
+        f"{capital(describe(position))}: {verdict} for the player to move",
+        class_=f"state {verdict}{' marked' * marked}",
+        data_rows=_name(position),
+    )
+
+
+def _label(action: Action, route: Route) -> str:
+    """Draw a bite's label, on its arrow."""
+    (x, y), (width, height) = route.label, _label_size(action)
+    fill, line, ink = (
+        (svg.ORANGE, svg.ORANGE, svg.PAPER) if action.wins else (svg.PAPER, svg.FAINT, svg.INK)
+    )
+    bite = format_bite(action.bite)
+    parts = [
+        svg.rect(x - width / 2, y - height / 2, width, height, fill, rx=6, stroke=line),
+        svg.text(x, y - 0.3, bite, _FONT, ink, font_weight=700 if action.wins else None),
+    ]
+    return svg.group(
+        parts,
+        f"{bite} leaves {describe(action.target)}, and {'wins' if action.wins else 'loses'}",
+        class_=f"bite {'wins' if action.wins else 'loses'}",
+        data_from=_name(action.source),
+        data_to=_name(action.target),
+    )
+
+
+def _title(graph: StateGraph) -> str:
+    """Say what a graph shows."""
+    return f"The state-action space of {describe(graph.states[0].position)}, {graph.view} view"
+
+
+def states_svg(graph: StateGraph, marked: Position | None = None, *, across: bool = False) -> str:
+    """Draw a state-action space, with a ring round the state `marked` if the graph has it.
+
+    Play runs down the page, or with `across`, from left to right.
+    """
+    layout = _layout(graph, across)
+    edges = sorted(zip(graph.actions, layout.routes, strict=True), key=lambda edge: edge[0].wins)
+    parts = [svg.arrow(route.points, route.tip, *_pen(action.wins)) for action, route in edges]
+    parts += (_label(action, route) for action, route in edges)
+    for state, centre in zip(graph.states, layout.centres, strict=True):
+        parts.append(_state(state, centre, state.position == marked))
+    sample = svg.straight((0, 6), (22 - svg.ARROW, 6))
+    entries = [
+        (_card(0, 0, 22, 12, True), "the player to move wins"),
+        (svg.arrow(sample, (22, 6), *_pen(True)), "winning bite"),
+        (_card(0, 0, 22, 12, False), "the player to move loses"),
+        (svg.arrow(sample, (22, 6), *_pen(False)), "losing bite"),
+    ]
+    if any(state.position == marked for state in graph.states):
+        entries.append((_ring(4, 3, 14, 6), "the present state"))
+    width, height = layout.size
+    key, (right, bottom) = svg.legend(entries, height + 14, width)
+    return svg.document([*parts, key], max(width, right), bottom, _title(graph))
+
+
+def _dot_board(position: Position) -> str:
+    """Write a board as one of Graphviz's tables."""
+    cell = '<TD WIDTH="12" HEIGHT="12" FIXEDSIZE="TRUE" BGCOLOR="{}"></TD>'
+    rows = (
+        "".join(
+            cell.format(svg.POISON_GREEN if (row, col) == POISON else svg.CHOCOLATE)
+            for col in range(length)
+        )
+        for row, length in enumerate(position.rows)
+    )
+    body = "".join(f"<TR>{row}</TR>" for row in rows)
+    # Without a size of its own, the board would be stretched to the width of its caption.
+    size = f'WIDTH="{13 * position.width + 1}" HEIGHT="{13 * position.height + 1}" FIXEDSIZE="TRUE"'
+    return f'<TABLE BORDER="0" CELLSPACING="1" CELLPADDING="0" {size}>{body}</TABLE>'
+
+
+def states_dot(graph: StateGraph, *, across: bool = False) -> str:
+    """Write a state-action space for Graphviz: a node for each state, and an edge for each bite."""
+    lines = [f'graph [label="{_title(graph)}" rankdir={"LR" if across else "TB"}]']
+    for state in graph.states:
+        line, fill = _colours(state.mover_wins)
+        cells = [_dot_board(state.position), *_captions(state)]
+        body = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
+        lines.append(
+            f'"{_name(state.position)}" [shape=box style=filled color="{line}" fillcolor="{fill}" '
+            f'label=<<TABLE BORDER="0" CELLPADDING="0">{body}</TABLE>>]'
+        )
+    for source, bite, target, wins in graph.actions:
+        colour, width = _pen(wins)
+        lines.append(
+            f'"{_name(source)}" -> "{_name(target)}" '
+            f'[label="{format_bite(bite)}" color="{colour}" fontcolor="{colour}" penwidth={width}]'
+        )
+    return "digraph chomp {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"

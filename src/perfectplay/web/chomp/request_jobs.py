@@ -1,0 +1,70 @@
+"""What one request borrows from the shelf. It never blocks a thread on a long solve."""
+
+import contextlib
+from typing import Any, cast
+
+from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work
+from perfectplay.chomp.players import QUICK_WORK, Opponent
+from perfectplay.chomp.position import Position
+from perfectplay.chomp.values.lookup import Values
+from perfectplay.errors import TooLargeError
+from perfectplay.web.chomp.solve_pool import GivenUpError, Job, Kind, Shelf
+from perfectplay.web.limits import MAX_SQUARES, at_most
+
+# A reply is as sound without remoteness, which only makes a win faster and a loss slower.
+_REPLY_PATIENCE_SECONDS = 0.04
+
+
+class Pending(Exception):
+    """The request cannot be answered until `job` is done."""
+
+    def __init__(self, job: Job) -> None:
+        """Name the `job` to wait for."""
+        self.job = job
+
+
+class Loan:
+    """Holds on to the jobs of one request, so that none is dropped before it has been used."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        """Borrow from `shelf`."""
+        self.shelf = shelf
+        self._held: dict[tuple[Kind, Position], Job] = {}
+
+    def oracle(self, position: Position) -> Oracle:
+        """Return an oracle that covers `position`, or raise Pending."""
+        at_most(MAX_SQUARES, position.squares, "squares")
+        if PROOFS_ONLY.covers(position):
+            return PROOFS_ONLY
+        return cast(Oracle, self._result("oracle", position))
+
+    def values(self, position: Position) -> Values:
+        """Return values that cover `position`, or raise Pending."""
+        return cast(Values, self._result("values", position))
+
+    def _result(self, kind: Kind, position: Position) -> Any:
+        """Return the result of the job for `position`, starting and holding it if need be."""
+        job = self._held.get((kind, position))
+        if job is None or (job.result.done() and isinstance(job.result.exception(), GivenUpError)):
+            job = self._held[kind, position] = self.shelf.job(kind, position)
+        if not job.result.done() or isinstance(job.result.exception(), GivenUpError):
+            raise Pending(job)
+        return job.result.result()
+
+
+class SharingOpponent(Opponent):
+    """The perfect player, with the remoteness that is on the shelf or comes within a moment."""
+
+    def __init__(self, oracle: Oracle, shelf: Shelf) -> None:
+        """Make a player for the positions that `oracle` covers."""
+        super().__init__(oracle)
+        self._shelf = shelf
+
+    def values(self, position: Position) -> Values | None:
+        """Return values that cover `position` if they come at once; this may start a solve."""
+        job = self._shelf.finished("values", position)
+        with contextlib.suppress(TimeoutError, TooLargeError, GivenUpError):
+            if job or search_work(position) <= QUICK_WORK:
+                job = job or self._shelf.job("values", position)
+                return cast(Values, job.result.result(_REPLY_PATIENCE_SECONDS))
+        return None

@@ -1,0 +1,146 @@
+"""The JSON routes of Chomp."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+
+from perfectplay.chomp import explainer, records, review
+from perfectplay.chomp.graph import StateGraph, state_graph
+from perfectplay.chomp.plain.oracle import PROOFS_ONLY, search_work
+from perfectplay.chomp.plain.proofs import proof_for
+from perfectplay.chomp.position import Position
+from perfectplay.chomp.solver.boxes import table_to_json
+from perfectplay.chomp.solver.positions import Solution, with_moves
+from perfectplay.chomp.values.lookup import MOST_WORK
+from perfectplay.draw import states_svg
+from perfectplay.errors import PerfectPlayError, TooLargeError
+from perfectplay.game import player_at_level
+from perfectplay.web import limits, queries, schemas
+from perfectplay.web.chomp.request_jobs import Loan, SharingOpponent
+from perfectplay.web.chomp.solve_pool import Shelf
+from perfectplay.web.responses import exact_json, when_solved
+
+router = APIRouter(prefix="/api/chomp", tags=["chomp"])
+
+_BITES_AT_A_GLANCE = 75
+
+_MAY_WAIT: dict[int | str, dict[str, Any]] = {
+    202: {
+        "model": schemas.Progress,
+        "description": "Still solving. Sent only for the header `Prefer: respond-async`.",
+    }
+}
+
+
+@router.get("/solve", response_model=schemas.ChompSolution, responses=_MAY_WAIT)
+async def solve(request: Request, query: Annotated[queries.ChompSolveQuery, Query()]) -> Response:
+    """Say whether the player to move wins, and give every winning bite."""
+
+    def work(loan: Loan) -> Mapping[str, object]:
+        """Answer from the shelf."""
+        position = query.read()
+        oracle = PROOFS_ONLY if proof_for(position) else loan.oracle(position)
+        wins = oracle.winning_bites(position)
+        if not query.moves:
+            return Solution(position, wins).to_json()
+        limits.at_most(limits.MAX_SQUARES, position.squares, "squares", "A list of bites")
+        values = loan.values(position) if search_work(position) <= MOST_WORK else None
+        return with_moves(position, wins, values).to_json()
+
+    return await when_solved(request, work)
+
+
+@router.get("/explain", response_model=schemas.ChompExplanation, responses=_MAY_WAIT)
+async def explain(
+    request: Request, query: Annotated[queries.ChompExplainQuery, Query()]
+) -> Response:
+    """Say who wins, how, and why."""
+
+    def work(loan: Loan) -> Mapping[str, object]:
+        """Explain from the shelf."""
+        position = query.read()
+        if query.all:
+            limits.at_most(limits.MAX_SQUARES_FOR_ALL, position.squares, "squares", "all=true")
+        oracle = None if proof_for(position) else loan.oracle(position)
+        return explainer.explain(position, all_replies=query.all, oracle=oracle).to_json()
+
+    return await when_solved(request, work)
+
+
+@router.get("/game", response_model=schemas.ChompGame, responses=_MAY_WAIT)
+async def game(request: Request, query: Annotated[queries.ChompGameQuery, Query()]) -> Response:
+    """Replay a game, and give its winning bites, the computer's reply and, at the end, a review."""
+
+    def work(loan: Loan) -> Mapping[str, object]:
+        """Judge the game by the oracle of its start, which serves every later move too."""
+        start, bites, position = query.replay()
+        oracle, over = loan.oracle(start), position.is_over
+        reply = None
+        if query.level and not over:
+            perfect = SharingOpponent(oracle, loan.shelf)
+            reply = player_at_level(query.level, perfect, Random())(position)
+        mistakes = review.mistakes(start, bites, oracle) if over else []
+        return {
+            "start": start.rows,
+            "played": bites,
+            "rows": position.rows,
+            "seat": len(bites) % 2,
+            "over": over,
+            "winner": review.winner(position, len(bites)),
+            "winning_bites": () if over else oracle.winning_bites(position),
+            "reply": reply,
+            "review": [mistake._asdict() for mistake in mistakes] if over else None,
+        }
+
+    return await when_solved(request, work)
+
+
+@lru_cache(maxsize=256)
+def _full_graph(position: Position) -> StateGraph | None:
+    """Return the whole state-action space of `position`, or None where it is too large to read."""
+    if not 0 < position.squares <= limits.MAX_DRAWN_SQUARES:
+        return None
+    try:
+        return state_graph(position)
+    except TooLargeError:
+        return None
+
+
+@router.get("/drawing", response_model=schemas.Drawing)
+def drawing(query: Annotated[queries.ChompLineQuery, Query()]) -> Response:
+    """Draw the state-action space around a game, with the present state marked."""
+    start, bites, position = query.replay()
+    # A graph that can be seen at a glance stays for the rest of the game. A larger one gives way
+    # to the graph of each new position.
+    graphs = map(_full_graph, accumulate(bites, Position.after, initial=start))
+    small = (graph for graph in graphs if graph and len(graph.actions) <= _BITES_AT_A_GLANCE)
+    graph = next(small, None) or _full_graph(position)
+    return exact_json({"svg": graph and states_svg(graph, position)})
+
+
+def _refuses(shelf: Shelf, bar: Position) -> bool:
+    """Whether `shelf` would refuse to solve `bar`."""
+    try:
+        if not PROOFS_ONLY.covers(bar):
+            shelf.check(bar)
+    except PerfectPlayError:
+        return True
+    return False
+
+
+@router.get("/records", response_model=schemas.Records, name="records")
+def stored_records(request: Request) -> Response:
+    """Give the table of winning bites and the long bars, which were computed earlier."""
+    table, shelf = records.stored_table(), request.app.state.shelf
+    long_bars = [
+        {"box": [box.rows, box.cols], "several": table_to_json(box.several)}
+        for box in records.long_bars()
+    ]
+    too_large = [bar for bar in table if _refuses(shelf, Position.bar(*bar))]
+    return exact_json(
+        {"table": table_to_json(table), "long_bars": long_bars, "too_large": too_large}
+    )

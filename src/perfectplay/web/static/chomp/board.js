@@ -1,0 +1,132 @@
+// The chocolate bar: its squares, the preview of a bite, and the arrow keys.
+
+import { byId, make, nearest, reveal, say, stepInGrid } from "../dom.js";
+
+const HELP = "Point at a square, or use the arrow keys, to see what it would eat.";
+
+const board = byId("board");
+let squares = []; // By row and column. They last for a whole game, and so does the focus.
+let built;
+let rows = [];
+let play = null;
+let cursor; // The one square that Tab stops at.
+let hovered;
+
+/** Make the squares of a game whose rows `start` with these lengths. */
+function build(start) {
+  squares = start.map((length, row) =>
+    Array.from({ length }, (_, col) =>
+      make("button", { role: "gridcell", tabindex: -1, "data-row": row, "data-col": col }),
+    ),
+  );
+  const numbers = squares[0].map((_, col) => make("span", {}, col));
+  board.replaceChildren(
+    make("div", { class: "numbers", "aria-hidden": true }, make("span"), ...numbers),
+    ...squares.map((line, row) => make("div", { role: "row" }, make("span", { "aria-hidden": true }, row), ...line)),
+  );
+  board.style.setProperty("--rows", start.length);
+  board.style.setProperty("--cols", start[0]);
+  board.parentElement.scrollTo(0, 0);
+  cursor = squares.at(-1).at(-1);
+  hovered = undefined;
+}
+
+/** Return the row and the column of a square. */
+function placeOf(square) {
+  return [Number(square.dataset.row), Number(square.dataset.col)];
+}
+
+/** Return the square that an event happened on, unless it has been eaten. */
+function squareOf(event) {
+  return event.target.closest("button:not(.eaten)") ?? undefined;
+}
+
+/** Make `square` the one that Tab stops at. */
+function moveCursor(square) {
+  cursor.tabIndex = -1;
+  cursor = square;
+  cursor.tabIndex = 0;
+}
+
+/** Fade the squares from the one that is pointed at, or has the keyboard, to the far corner. */
+function preview() {
+  const square = play && (hovered ?? board.querySelector(":focus-visible"));
+  const [top, left] = square && !square.classList.contains("eaten") ? placeOf(square) : [Infinity, Infinity];
+  let faded = 0;
+  squares.forEach((line, row) =>
+    line.forEach((each, col) => {
+      faded += each.classList.toggle("doomed", row >= top && col >= left && col < rows[row]);
+    }),
+  );
+  const eats = top + left ? `${faded} square${faded > 1 ? "s" : ""}` : "the poison, and loses";
+  say("preview", faded ? `(${top},${left}) eats ${eats}.` : play ? HELP : "");
+}
+
+/** Label every square. `judge` gives {wins, remoteness} for a bite, or is null without analysis. */
+export function markBoard(judge) {
+  squares.forEach((line, row) =>
+    line.forEach((square, col) => {
+      const eaten = !(col < rows[row]);
+      const poison = row + col === 0;
+      const { wins, remoteness = null } = (!eaten && !poison && judge?.(row, col)) || {};
+      const words = [
+        `Row ${row}, column ${col}`,
+        poison && "the poison",
+        eaten && "eaten",
+        wins !== undefined && (wins ? "wins" : "loses"),
+        remoteness !== null && `remoteness ${remoteness}`,
+      ];
+      const label = words.filter(Boolean).join(", ");
+      if (square.getAttribute("aria-label") === label) return;
+      square.setAttribute("aria-label", label);
+      square.className = [eaten && "eaten", poison && "poison", wins && "wins"].filter(Boolean).join(" ");
+      square.dataset.mark = wins === undefined ? "" : wins ? "✓" : "×";
+      square.textContent = remoteness ?? "";
+    }),
+  );
+  preview();
+}
+
+/** Show a game's position. `onBite` takes a bite, and is null while nobody at the page may move. */
+export function drawBoard(state, onBite, judge) {
+  if (built !== String(state.start)) build(state.start);
+  built = String(state.start);
+  [rows, play] = [state.rows, onBite];
+  board.setAttribute("aria-readonly", !play);
+  markBoard(judge);
+
+  const [lastRow, lastCol] = state.played.at(-1) ?? [];
+  const [last, before] = [squares[lastRow]?.[lastCol], board.querySelector("[data-last]")];
+  before?.removeAttribute("data-last");
+  last?.setAttribute("data-last", "");
+  // On a long bar, the computer's bite can be far out of sight.
+  if (last !== before) reveal(last, board.parentElement);
+
+  const [row, col] = nearest(...placeOf(cursor), rows.length ? rows : [1]);
+  const focused = board.contains(document.activeElement);
+  moveCursor(squares[row][col]);
+  if (focused) cursor.focus({ preventScroll: !board.querySelector(":focus-visible") });
+}
+
+board.addEventListener("click", (event) => squareOf(event) && play?.(placeOf(squareOf(event))));
+board.addEventListener("pointermove", (event) => {
+  if (event.pointerType === "touch" || hovered === squareOf(event)) return;
+  hovered = squareOf(event);
+  preview();
+});
+board.addEventListener("pointerleave", () => {
+  hovered = undefined;
+  preview();
+});
+board.addEventListener("focusin", (event) => {
+  moveCursor(event.target);
+  preview();
+});
+board.addEventListener("focusout", preview);
+board.addEventListener("keydown", (event) => {
+  const target = rows.length && !event.altKey && stepInGrid(event.key, ...placeOf(cursor), rows);
+  if (!target) return;
+  event.preventDefault();
+  hovered = undefined;
+  squares[target[0]][target[1]].focus();
+});

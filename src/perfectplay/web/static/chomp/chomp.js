@@ -1,0 +1,94 @@
+// Chomp, as `showMatch` needs it: its words, its board and its panels.
+
+import { Away, Refusal, askOnce } from "../api.js";
+import { drawBoard, markBoard } from "./board.js";
+import { byId, make, prose, reveal, say } from "../dom.js";
+import { showPanel } from "../match.js";
+
+const NAMED_BITES = 6;
+
+/** Write a bite as the command line does. */
+const nameBite = (bite) => `(${bite})`;
+
+/** Write a position so that the server cannot take it for a bar. */
+const positionOf = (state) => ({ position: `[${state.rows}]` });
+
+/** Say under the board who wins and what the marks mean, and then `more`. */
+function sayVerdict({ winning_bites: wins }, more = "") {
+  const bites = wins.slice(0, NAMED_BITES).map(nameBite).join(" or ");
+  const verdict = wins.length ? `The player to move wins, by ${bites}.` : "The player to move loses, whatever the bite.";
+  say("verdict", `${verdict} ✓\u00a0wins and ×\u00a0loses. ${more}`);
+}
+
+/** Add each bite's remoteness to the board when it comes. Play does not wait for it. */
+async function addRemoteness({ state, signal }) {
+  const onProgress = (fraction) => sayVerdict(state, `Working out remoteness: ${Math.round(10 * fraction) * 10}%.`);
+  try {
+    const solution = await askOnce("chomp/solve", { ...positionOf(state), moves: true }, signal, onProgress);
+    signal.throwIfAborted();
+    if (solution.remoteness === null) return sayVerdict(state, "Remoteness appears once the position is smaller.");
+    const moves = new Map(solution.moves.map((move) => [String(move.bite), move]));
+    markBoard((row, col) => moves.get(`${row},${col}`));
+    sayVerdict(state, "The number is the remoteness: the safe bites left afterwards, if the winner hurries and the loser stalls.");
+  } catch (error) {
+    if (error instanceof Away || !(error instanceof Refusal)) throw error;
+    sayVerdict(state, error.message);
+  }
+}
+
+/** Return the paragraphs that explain the present position. */
+async function why({ state, signal }) {
+  if (!state.rows.length) return prose("The poison has been eaten, and whoever eats it loses.");
+  return prose((await askOnce("chomp/explain", positionOf(state), signal)).text);
+}
+
+/** Return the drawing of the states, or a sentence on when there will be one. */
+async function drawing({ sofar, signal }) {
+  const { svg } = await askOnce("chomp/drawing", sofar, signal);
+  if (!svg) return [make("p", {}, "This position has too many states to draw. The drawing appears once it is about as small as 3×4.")];
+  // The page's security policy refuses a style in markup, but lets a script set the same one.
+  const [attribute, style] = / style="([^"]*)"/.exec(svg);
+  const picture = document.importNode(new DOMParser().parseFromString(svg.replace(attribute, ""), "image/svg+xml").documentElement, true);
+  picture.style.cssText = style;
+  // It shrinks to fit its panel only while the labels can be read, and past that it scrolls.
+  picture.style.setProperty("--least", `${picture.viewBox.baseVal.width * 0.9}px`);
+  return [picture];
+}
+
+/** Fill the panel of the drawing, and bring the present state into sight. */
+async function showStates(scene) {
+  await showPanel("states", "drawing", () => drawing(scene));
+  reveal(byId("drawing").querySelector(".marked"), byId("drawing"));
+}
+
+export const chomp = {
+  levels: ["perfect", "medium", "easy"],
+
+  /** Write a bite for the address. */
+  writeMove: (bite) => String(bite),
+
+  /** Name move `index` for the list of moves. */
+  nameMove: (state, index) => nameBite(state.played[index]),
+
+  /** Say what a player did at move `index`. */
+  tellMove: (state, index) => `bit ${nameBite(state.played[index])}`,
+
+  /** Say how the game ended. */
+  tellEnd: (state) => (state.rows.length ? "Only the poison is left." : "That was the poison."),
+
+  /** Draw the board, with every bite marked if the analysis is on. */
+  draw({ state, play, analysis }) {
+    const wins = new Set(state.winning_bites.map(String));
+    drawBoard(state, play, analysis ? (row, col) => ({ wins: wins.has(`${row},${col}`) }) : null);
+    if (analysis && !state.over) sayVerdict(state);
+    else say("verdict", "");
+  },
+
+  /** Fetch and show all that the board does not wait for. */
+  explain: (scene) =>
+    Promise.all([
+      scene.analysis && !scene.state.over && addRemoteness(scene),
+      showPanel("why", "why-text", () => why(scene)),
+      showStates(scene),
+    ]),
+};
