@@ -16,7 +16,7 @@ from harness import PERFECTPLAY, Run, Scorecard, in_turn, median, run_once
 
 from perfectplay.chomp import Position
 from perfectplay.chomp.plain.oracle import shape_to_solve
-from perfectplay.chomp.sieve.plan.costs import Keep, candidates
+from perfectplay.chomp.sieve.plan.costs import ListStorage, candidates
 
 JOBS = 2
 
@@ -52,10 +52,10 @@ class Benchmark:
         """Hold the engine's estimates for a `table` or a `count` to a factor of two."""
         command, bar = words.split()[0], Position.parse(words.split()[1])
         shape = shape_to_solve(bar) if command == "table" else bar
-        way = candidates(shape, JOBS, Keep.IF_NEEDED)[0]
+        plan = candidates(shape, JOBS, ListStorage.IF_NEEDED)[0]
         for what, ratio in (
-            ("time", way.seconds / run.seconds),
-            ("memory", way.memory / run.peak_bytes),
+            ("time", plan.seconds / run.seconds),
+            ("memory", plan.memory / run.peak_bytes),
         ):
             self.card.check(f"{words}, estimated over real {what}: {ratio:.2f}", 0.5 <= ratio <= 2)
 

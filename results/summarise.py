@@ -9,7 +9,7 @@ from pathlib import Path
 
 from perfectplay.chomp.notation import format_bites
 from perfectplay.chomp.research.ledger import Box, frontier, read_ledger
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.cli.common.grids import as_markdown
 
 RESULTS = Path(__file__).resolve().parent
@@ -37,9 +37,9 @@ them. Bites are (row,col), counted from 0.
 """
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path) -> BiteTable:
     """Read what `chomp table --format csv` printed."""
-    bites: Table = {}
+    bites: BiteTable = {}
     with path.open(newline="") as file:
         for rows, cols, row, col in (map(int, line) for line in list(csv.reader(file))[1:]):
             bites[rows, cols] = (*bites.get((rows, cols), ()), (row, col))
@@ -56,7 +56,7 @@ def names(boxes: Iterable[Box]) -> str:
     return ", ".join(f"{rows}×{cols}" for rows, cols in boxes)
 
 
-def page(covered: list[Box], several: Table) -> str:
+def page(covered: list[Box], several: BiteTable) -> str:
     """Write docs/several.md."""
     lines = [
         [

@@ -6,10 +6,10 @@ from itertools import combinations_with_replacement
 from hypothesis import strategies as st
 
 from perfectplay.chomp import Position
-from perfectplay.chomp.sieve.plan.ranks import Layout, padded_rows
-from perfectplay.chomp.sieve.run.engine import Crew, Engine
+from perfectplay.chomp.sieve.plan.ranks import Split, padded_rows
+from perfectplay.chomp.sieve.run.engine import Engine, ThreadRunner
 from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
-from perfectplay.chomp.tablebase.building.build import carry_out
+from perfectplay.chomp.tablebase.building.build import run_build
 from perfectplay.chomp.tablebase.format.header import Header
 
 
@@ -34,16 +34,16 @@ def wins_of(position):
     return tuple(bite for bite in position.moves() if loses(position.after(bite)))
 
 
-def layouts(shape):
-    return [Layout(shape, top) for top in range(2, len(padded_rows(shape)))]
+def splits(shape):
+    return [Split(shape, top) for top in range(2, len(padded_rows(shape)))]
 
 
-def crew(layout, tiny=None, jobs=1, report=lambda _: None):
-    return Crew(Engine(layout, tiny), jobs, report)
+def runner(split, tiny=None, jobs=1, report=lambda _: None):
+    return ThreadRunner(Engine(split, tiny), jobs, report)
 
 
-def sieved(layout, tiny=None, jobs=1):
-    with crew(layout, tiny, jobs) as threads:
+def sieved(split, tiny=None, jobs=1):
+    with runner(split, tiny, jobs) as threads:
         return solve_in_memory(threads, reserve=1 if tiny else 1 << 20)
 
 
@@ -55,5 +55,5 @@ def listed(oracle):
 
 def built(folder, rows, cols, top, tiny=None, client=None, **settings):
     """Build a tablebase with a chosen split, and return its header."""
-    planned = Header((rows, cols), Layout(Position.bar(rows, cols), top))
-    return carry_out(folder, planned, client, settings, tiny)
+    planned = Header((rows, cols), Split(Position.bar(rows, cols), top))
+    return run_build(folder, planned, client, settings, tiny)

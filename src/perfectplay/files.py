@@ -24,7 +24,7 @@ INVISIBLE = dict.fromkeys(
 )
 
 
-def reason(error: OSError) -> str:
+def os_message(error: OSError) -> str:
     """Return the system's words for `error`, fit for the end of a sentence."""
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]
@@ -37,7 +37,7 @@ def read_bytes(name: str) -> bytes:
             return Path(name).read_bytes()
         return sys.stdin.buffer.read() if sys.stdin else b""
     except OSError as error:
-        raise InputError(f"Cannot read {name}: {reason(error)}.") from None
+        raise InputError(f"Cannot read {name}: {os_message(error)}.") from None
 
 
 def decode(data: bytes) -> str:
@@ -82,7 +82,7 @@ def write_bytes(path: Path, data: bytes) -> None:
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
-        raise StorageError(f"Cannot write {path}: {reason(error)}.") from None
+        raise StorageError(f"Cannot write {path}: {os_message(error)}.") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

@@ -4,7 +4,7 @@ from hypothesis import given
 
 from perfectplay import IllegalMoveError, InputError, TooLargeError
 from perfectplay.chomp import Position, notation
-from perfectplay.chomp.position import count_shapes, lying
+from perfectplay.chomp.position import canonical, count_shapes
 
 
 def test_the_game_of_the_rules():
@@ -36,7 +36,7 @@ def test_a_position_is_immutable_and_made_of_whole_numbers():
 def test_mirrors_and_counts(position):
     squares = {(0, 0), *position.moves()}
     assert {(0, 0), *position.mirror().moves()} == {(col, row) for row, col in squares}
-    assert lying(position) == lying(position.mirror())
+    assert canonical(position) == canonical(position.mirror())
     assert count_shapes(position) == len(inside(position)) + 1
 
 

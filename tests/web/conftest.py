@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from perfectplay.web.chomp import solve_pool as shelf
+from perfectplay.web.chomp import solve_pool
 from perfectplay.web.server import Server, address_of, listen
 
 PATIENCE = 120  # Seconds. Only a failure waits this long, even while kernels are compiled.
@@ -73,15 +73,15 @@ class Gate:
                 settings["progress"](0.4)
                 self.reached.set()
                 self.open.wait(0.01)
-        except shelf.GivenUpError:
+        except solve_pool.GivenUpError:
             self.stopped.set()
             raise
         return self.solve(position, **settings)
 
 
 def gated(monkeypatch, name):
-    gate = Gate(getattr(shelf, name))
-    monkeypatch.setattr(shelf, name, gate)
+    gate = Gate(getattr(solve_pool, name))
+    monkeypatch.setattr(solve_pool, name, gate)
     yield gate
     gate.open.set()
 

@@ -115,11 +115,11 @@ def test_the_other_ways_to_play(page):
     visit(page, "/#chomp?position=3x3")
     page.get_by_label("First move").select_option("computer")
     expect(page.locator("#last")).to_have_text("The computer bit (1,1).")
-    page.get_by_label("Opponent").select_option("person")
+    page.get_by_label("PerfectPlayer").select_option("person")
     expect(page.locator("#status")).to_have_text("Player 2 to move.")
     square(page, 0, 1).click()
     expect_move(page, 2)
-    page.get_by_label("Opponent").select_option("watch")
+    page.get_by_label("PerfectPlayer").select_option("watch")
     expect(page.locator("#status")).to_have_text("Player 1 wins.")
 
 

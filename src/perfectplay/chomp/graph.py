@@ -27,7 +27,7 @@ _COUNTED_STATES = 1_000
 _Bites = dict[Position, list[Bite]]
 
 
-class State(NamedTuple):
+class Node(NamedTuple):
     """A node of the graph."""
 
     position: Position
@@ -36,7 +36,7 @@ class State(NamedTuple):
     """The family whose proof settles it, such as "two rows", where the pruned view stops here."""
 
 
-class Action(NamedTuple):
+class Edge(NamedTuple):
     """An edge of the graph. `wins` is for the player who bites."""
 
     source: Position
@@ -45,13 +45,16 @@ class Action(NamedTuple):
     wins: bool
 
 
+State, Action = Node, Edge  # The names in pickles from the first release.
+
+
 @dataclass(frozen=True)
 class StateGraph:
     """One view of a state-action space. The first state is the start, and the largest."""
 
     view: str
-    states: tuple[State, ...]
-    actions: tuple[Action, ...]
+    states: tuple[Node, ...]
+    actions: tuple[Edge, ...]
 
 
 def state_graph(
@@ -86,10 +89,10 @@ def state_graph(
     for each in order:
         proof = proof_for(each) if view == "pruned" and each != start else None
         states.append(
-            State(each, not lost[each], argument_for(proof, each).family if proof else None)
+            Node(each, not lost[each], argument_for(proof, each).family if proof else None)
         )
     actions = (
-        Action(source, bite, target, lost[target])
+        Edge(source, bite, target, lost[target])
         for source in order
         for bite, target in zip(bites[source], map(source.after, bites[source]), strict=True)
     )

@@ -2,7 +2,7 @@
 
 from perfectplay.chomp.plain.oracle import Oracle, search_work
 from perfectplay.chomp.position import POISON, Bite, Position, corners
-from perfectplay.chomp.values.lookup import PLAIN_WORK, Values
+from perfectplay.chomp.values.lookup import MAX_PLAIN_VALUES_WORK, Values
 
 # Remoteness is worked out in play only up to this `search_work`, which takes in 10×10 and costs
 # some hundredths of a second.
@@ -12,13 +12,13 @@ RESISTANCE_TRIES = 8
 
 def warm_up(start: Position) -> None:
     """Load now any kernel that a game from `start` will need, so that no reply waits for it."""
-    if search_work(start) > PLAIN_WORK:
+    if search_work(start) > MAX_PLAIN_VALUES_WORK:
         from perfectplay.chomp.values.every_bite_kernel import value_table
 
         value_table(Position([2, 1]), {})
 
 
-class Opponent:
+class PerfectPlayer:
     """A player who wins every won game, as fast as it knows how, and drags out a lost one."""
 
     def __init__(self, oracle: Oracle) -> None:

@@ -135,7 +135,7 @@ def _unchecked(rows: tuple[int, ...]) -> Position:
     return position
 
 
-def lying(position: Position) -> Position:
+def canonical(position: Position) -> Position:
     """Return the same one of a position and its mirror image for both: the wider."""
     if position.width > position.height:
         return position

@@ -7,7 +7,7 @@ import csv
 from importlib.resources import files
 from typing import NamedTuple
 
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 
 
 class LongBars(NamedTuple):
@@ -17,7 +17,7 @@ class LongBars(NamedTuple):
     """Bars of fewer rows are inside a wider box."""
     rows: int
     cols: int
-    several: Table
+    several: BiteTable
     """Its bars of `fewest_rows` or more with several winning bites, but for mirror images."""
 
 
@@ -27,15 +27,15 @@ def _read(name: str) -> list[list[int]]:
     return [[int(cell) for cell in line] for line in csv.reader(lines[1:])]
 
 
-def _bites(name: str) -> Table:
+def _bites(name: str) -> BiteTable:
     """Read a shipped file that has a line for each winning bite."""
-    bites: Table = {}
+    bites: BiteTable = {}
     for rows, cols, row, col in _read(name):
         bites[rows, cols] = (*bites.get((rows, cols), ()), (row, col))
     return bites
 
 
-def stored_table() -> Table:
+def stored_table() -> BiteTable:
     """Return what `table(22, 22)` does."""
     return {(1, 1): ()} | _bites("table.csv")
 

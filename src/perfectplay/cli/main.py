@@ -12,7 +12,7 @@ import typer
 from perfectplay import __version__
 from perfectplay.cli.common.output import note, show_library_notes
 from perfectplay.errors import PerfectPlayError
-from perfectplay.files import reason
+from perfectplay.files import os_message
 
 # Each is a module of this package with a Typer `app`. Only the one asked for is imported.
 COMMANDS = ("chomp", "coins", "report", "serve", "cache")
@@ -69,7 +69,7 @@ def run(arguments: list[str]) -> int:
         note("The machine ran out of memory before the job was done.")
         return BAD_INPUT
     except OSError as error:
-        note(f"Cannot use {error.filename or 'the output'}: {reason(error)}.")
+        note(f"Cannot use {error.filename or 'the output'}: {os_message(error)}.")
         return BAD_INPUT
     return 0
 

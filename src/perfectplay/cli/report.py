@@ -17,7 +17,7 @@ from perfectplay.cli.chomp.options import (
 )
 from perfectplay.cli.common.output import note
 from perfectplay.errors import StorageError
-from perfectplay.files import reason, write_bytes
+from perfectplay.files import os_message, write_bytes
 
 DEFAULT_SIDE = 22
 SOLVED_AT_ONCE = 16  # A table with both sides longer comes from the records, where they reach.
@@ -104,5 +104,7 @@ def _write_source(folder: Path, files: dict[str, bytes]) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise StorageError(f"Cannot make the folder {path.parent}: {reason(error)}.") from None
+            raise StorageError(
+                f"Cannot make the folder {path.parent}: {os_message(error)}."
+            ) from None
         write_bytes(path, data)

@@ -66,7 +66,7 @@ def _check_row_digits(digits: int) -> None:
         )
 
 
-def to_units(values: Sequence[Number]) -> tuple[tuple[int, ...], int]:
+def units_from_numbers(values: Sequence[Number]) -> tuple[tuple[int, ...], int]:
     """Scale `values` by one power of ten so that all are whole; return them and the power."""
     decimals = [value for value in values if isinstance(value, Decimal)]
     if not decimals:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, Self, TypeAlias
 
 from perfectplay.coins.exact import Number, format_number, from_units
-from perfectplay.coins.units import Units, as_ints, scaled
+from perfectplay.coins.units import Units, as_ints, units_from_any
 from perfectplay.errors import IllegalMoveError, InputError, TooLargeError, quoted
 
 Side: TypeAlias = Literal["left", "right"]
@@ -40,7 +40,7 @@ class Row:
 
     def __init__(self, coins: Iterable[object]) -> None:
         """Lay out `coins`, any iterable of at least one number, with nothing taken yet."""
-        units, places = scaled(coins)
+        units, places = units_from_any(coins)
         if not len(units):
             raise InputError("The row has no coins.")
         own = units if isinstance(units, Sequence) else units.copy()
@@ -153,7 +153,7 @@ def units_of(coins: Iterable[object]) -> tuple[Units, int]:
     """Return a row's remaining coins, or any other numbers, as units and their decimal places."""
     if isinstance(coins, Row):
         return coins._all[coins._span.start : coins._span.stop], coins._places
-    return scaled(coins)
+    return units_from_any(coins)
 
 
 def play_out(row: Row, line: str) -> Iterator[tuple[Side, Number, Row]]:

@@ -154,6 +154,6 @@ def _by_diagonals(
         done += cells
         progress(min(1.0, done / work))
 
-    sweep = diagonals.Sweep(advance, greedy, tick)
-    totals = sweep.totals(coins, shortest)
-    return totals, sweep.line(coins, shortest) + "L" * (count % 2) if line else None
+    solver = diagonals.DiagonalSolver(advance, greedy, tick)
+    totals = solver.totals(coins, shortest)
+    return totals, solver.line(coins, shortest) + "L" * (count % 2) if line else None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from perfectplay.coins.exact import Number, to_number, to_units
+from perfectplay.coins.exact import Number, to_number, units_from_numbers
 from perfectplay.errors import InputError, TooLargeError
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _whole_array(values: Any) -> "NDArray[Any] | None":
     return numpy.asarray(values) if values.dtype.kind in "iub" else None
 
 
-def scaled(values: Iterable[object]) -> tuple[Units, int]:
+def units_from_any(values: Iterable[object]) -> tuple[Units, int]:
     """Return `values` as whole units, and their decimal places. An integer array is not copied."""
     if isinstance(values, str | bytes | bytearray) or not isinstance(values, Iterable):
         raise InputError("Give the coins as a list of numbers; read_row reads them from text.")
@@ -94,4 +94,4 @@ def scaled(values: Iterable[object]) -> tuple[Units, int]:
             numbers.append(value if type(value) is int else to_number(value))
         except (InputError, TooLargeError) as error:
             raise type(error)(f"Coin {len(numbers) + 1}: {error}") from None
-    return to_units(numbers)
+    return units_from_numbers(numbers)

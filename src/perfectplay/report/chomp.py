@@ -9,7 +9,7 @@ from perfectplay.chomp.graph import StateGraph, state_graph
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY
 from perfectplay.chomp.position import Bite, Position, count_shapes
 from perfectplay.chomp.records import long_bars
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.chomp.solver.positions import solve
 from perfectplay.draw import bites_svg, board_svg, states_svg
 from perfectplay.draw.chomp.bites import check_table_size
@@ -88,7 +88,7 @@ def _space(graph: StateGraph) -> dict[str, Any]:
     }
 
 
-def table_section(bites: Table, earlier: bool, figures: dict[str, str]) -> dict[str, Any]:
+def table_section(bites: BiteTable, earlier: bool, figures: dict[str, str]) -> dict[str, Any]:
     """Return the data of section 7 for the table `bites`, and add its drawing to `figures`.
 
     `earlier` says that the table is from the shipped records, as the long bars always are.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from importlib import resources
 
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.coins.row import Row
 from perfectplay.draw.export import run_typst
 from perfectplay.errors import TooLargeError, quoted
@@ -29,7 +29,7 @@ def heading_text(text: str, what: str) -> str:
 
 
 def sources(
-    bites: Table,
+    bites: BiteTable,
     coins: Iterable[object] = coins_data.CLASSIC_ROW,
     *,
     title: str = DEFAULT_TITLE,

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from perfectplay import __version__
 from perfectplay.errors import PerfectPlayError
 from perfectplay.web.chomp import routes as chomp_routes
-from perfectplay.web.chomp.solve_pool import Shelf
+from perfectplay.web.chomp.solve_pool import SolvePool
 from perfectplay.web.coins import routes as coins_routes
 from perfectplay.web.guard import Guard
 from perfectplay.web.responses import explain_failure
@@ -20,8 +20,8 @@ from perfectplay.web.schemas import Refusal
 STATIC = Path(__file__).with_name("static")
 
 
-def create_app(shelf: Shelf, host: str = "127.0.0.1") -> FastAPI:
-    """Return the application for a server that listens at `host` and solves on `shelf`."""
+def create_app(pool: SolvePool, host: str = "127.0.0.1") -> FastAPI:
+    """Return the application for a server that listens at `host` and solves on `pool`."""
     app = FastAPI(
         title="perfectplay",
         version=__version__,
@@ -32,7 +32,7 @@ def create_app(shelf: Shelf, host: str = "127.0.0.1") -> FastAPI:
         responses={"4XX": {"model": Refusal, "description": "Bad or oversized input."}},
         generate_unique_id_function=lambda route: f"{route.tags[0]}_{route.name}",
     )
-    app.state.shelf = shelf
+    app.state.pool = pool
     app.add_middleware(Guard, host=host)
     for kind in (PerfectPlayError, RequestValidationError, HTTPException, MemoryError, OSError):
         app.add_exception_handler(kind, explain_failure)

@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 
 from perfectplay.coins import to_json
 from perfectplay.errors import StorageError, TooLargeError, quoted
-from perfectplay.files import reason
-from perfectplay.web.chomp.request_jobs import Loan, Pending
+from perfectplay.files import os_message
+from perfectplay.web.chomp.request_jobs import Pending, RequestJobs
 
 POLL_SECONDS = 0.25  # How long a client that asked for progress waits before it gets some.
 _LOOK_SECONDS = 0.01
@@ -30,20 +30,22 @@ def refusal(status: int, sentence: str, headers: Mapping[str, str] | None = None
     return exact_json({"error": sentence}, status, headers)
 
 
-async def when_solved(request: Request, work: Callable[[Loan], Mapping[str, object]]) -> Response:
+async def when_solved(
+    request: Request, work: Callable[[RequestJobs], Mapping[str, object]]
+) -> Response:
     """Answer with what `work` returns, running it again after each solve that it has to wait for.
 
     The wait takes no thread, so any number of requests can wait while others are served.
     """
-    loan = Loan(request.app.state.shelf)
+    jobs = RequestJobs(request.app.state.pool)
     impatient = "respond-async" in request.headers.get("prefer", "")
     due = time.monotonic() + POLL_SECONDS
-    while not loan.shelf.closed:
+    while not jobs.pool.closed:
         try:
-            return await run_in_threadpool(lambda: exact_json(work(loan)))
+            return await run_in_threadpool(lambda: exact_json(work(jobs)))
         except Pending as pending:
             job = pending.job
-        while not (job.result.done() or loan.shelf.closed):
+        while not (job.result.done() or jobs.pool.closed):
             if (impatient and time.monotonic() > due) or await request.is_disconnected():
                 return exact_json({"progress": round(job.fraction, 3)}, 202)
             job.want()
@@ -68,7 +70,7 @@ async def explain_failure(request: Request, error: Exception) -> Response:
     if isinstance(error, MemoryError):
         return refusal(413, "The server ran out of memory before the job was done.")
     if isinstance(error, OSError):
-        return refusal(503, f"The server cannot use a file that it needs: {reason(error)}.")
+        return refusal(503, f"The server cannot use a file that it needs: {os_message(error)}.")
     if isinstance(error, StorageError):
         return refusal(503, str(error))
     return refusal(413 if isinstance(error, TooLargeError) else 400, str(error))

@@ -8,9 +8,9 @@ import uvicorn
 
 from perfectplay.chomp.settings import Settings
 from perfectplay.errors import InputError, quoted
-from perfectplay.files import reason
+from perfectplay.files import os_message
 from perfectplay.web.app import create_app
-from perfectplay.web.chomp.solve_pool import Shelf
+from perfectplay.web.chomp.solve_pool import SolvePool
 
 # More than a browser will send, so that a long address is refused by our sentence.
 _MAX_HEADER_BYTES = 4 << 20
@@ -35,7 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
         listener.close()
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"Port {port} is in use; choose another with --port.") from None
-        raise InputError(f"Cannot listen on {host}, port {port}: {reason(error)}.") from None
+        raise InputError(f"Cannot listen on {host}, port {port}: {os_message(error)}.") from None
     return listener
 
 
@@ -51,9 +51,9 @@ class Server(uvicorn.Server):
 
     def __init__(self, host: str, settings: Settings) -> None:
         """Make a server for requests addressed to `host`, which solves with `settings`."""
-        self.shelf = Shelf(settings)
+        self.pool = SolvePool(settings)
         config = uvicorn.Config(
-            create_app(self.shelf, host),
+            create_app(self.pool, host),
             http="h11",
             ws="none",
             lifespan="off",
@@ -65,5 +65,5 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Give up the solves first, since uvicorn waits for the requests that wait for them."""
-        self.shelf.close()
+        self.pool.close()
         await super().shutdown(sockets)

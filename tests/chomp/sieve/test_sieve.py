@@ -2,20 +2,20 @@
 
 import numpy as np
 import pytest
-from chomp_support import crew, inside, layouts, listed, loses, positions, sieved, wins_of
+from chomp_support import inside, listed, loses, positions, runner, sieved, splits, wins_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay.chomp import Position
 from perfectplay.chomp.plain.oracle import SearchOracle
 from perfectplay.chomp.plain.proofs import PROOFS
-from perfectplay.chomp.plain.search import Shapes
+from perfectplay.chomp.plain.search import PlainSearch
 from perfectplay.chomp.sieve.core import workspace
 from perfectplay.chomp.sieve.lists import lookup, packing
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.sieve.run import waves
-from perfectplay.chomp.sieve.run.in_memory import solve_in_memory, stream_box
-from perfectplay.chomp.sieve.run.waves import Planner
+from perfectplay.chomp.sieve.run.in_memory import solve_in_memory, solve_narrow_box
+from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.solver import boxes
 from perfectplay.chomp.values.bars_kernel import bar_values
 from perfectplay.chomp.values.every_bite_kernel import value_table
@@ -29,10 +29,10 @@ def plain(shape):
 
 def assert_matches(shape, leaves, jobs=1):
     expected = plain(shape)
-    for layout in layouts(shape):
+    for split in splits(shape):
         for tiny in leaves:
-            oracle = sieved(layout, tiny, jobs)
-            assert sorted(lost.rows for lost in listed(oracle)) == expected, (layout, tiny)
+            oracle = sieved(split, tiny, jobs)
+            assert sorted(lost.rows for lost in listed(oracle)) == expected, (split, tiny)
             assert oracle.losing_count == len(expected)
 
 
@@ -59,8 +59,8 @@ def test_rows_longer_than_a_vector(rows):
 @pytest.mark.parametrize(("box", "count"), [((12, 12), 26838), ((4, 90), None), ((7, 24), None)])
 def test_splits_and_threads_agree_where_lists_have_many_groups(box, count):
     shape = Position.bar(*box)
-    ways = [(layout, None, 3) for layout in layouts(shape)[-5:]]
-    ways += [(layout, 200, 3) for layout in layouts(shape)[-2:]]
+    ways = [(split, None, 3) for split in splits(shape)[-5:]]
+    ways += [(split, 200, 3) for split in splits(shape)[-2:]]
     found = {frozenset(listed(sieved(*way))) for way in ways}
     assert len(found) == 1
     assert count in (None, len(found.pop()))
@@ -69,7 +69,7 @@ def test_splits_and_threads_agree_where_lists_have_many_groups(box, count):
 @pytest.mark.parametrize("top", [2, 3, 4])
 def test_answers_for_every_position(top):
     shape = Position([7, 7, 6, 4, 4])
-    oracle = sieved(Layout(shape, top), tiny=4)
+    oracle = sieved(Split(shape, top), tiny=4)
     for position in inside(shape):
         assert oracle.look_up(position) == loses(position)
         assert tuple(sorted(oracle.wins_inside(position))) == wins_of(position)
@@ -78,7 +78,7 @@ def test_answers_for_every_position(top):
 @pytest.mark.parametrize("top", [2, 4, 5])
 def test_boxes_inside_a_box(top):
     shape = Position.bar(6, 8)
-    oracle, twin = sieved(Layout(shape, top)), SearchOracle(shape)
+    oracle, twin = sieved(Split(shape, top)), SearchOracle(shape)
     for rows in range(1, 7):
         for cols in range(1, 9):
             assert oracle.count_inside(rows, cols) == twin.count_inside(rows, cols)
@@ -91,15 +91,15 @@ def test_boxes_inside_a_box(top):
 @pytest.mark.parametrize("box", [(3, 40), (4, 20), (6, 13)])
 def test_a_streamed_box_keeps_no_lists_and_loses_no_opening(box, jobs):
     shape = Position.bar(*box)
-    with crew(layouts(shape)[-1], 9, jobs) as threads:
-        count, openings = stream_box(threads, True)
+    with runner(splits(shape)[-1], 9, jobs) as threads:
+        count, openings = solve_narrow_box(threads, True)
     twin = SearchOracle(shape)
     assert (count, sorted(openings)) == (twin.losing_count, sorted(twin.openings(*box)))
 
 
 @pytest.mark.parametrize("proof", PROOFS, ids=lambda proof: proof.name)
 def test_each_proof_against_the_sieve(proof):
-    oracle = sieved(Layout(Position.bar(12, 12), 8))
+    oracle = sieved(Split(Position.bar(12, 12), 8))
     sides = range(1, 13)
     family = {Position([a, b]) for a in sides for b in range(a + 1)}
     family |= {Position([a] + [1] * b) for a in sides for b in range(12)}
@@ -119,7 +119,9 @@ def test_packed_lists_read_back(hundreds, spread, rng):
     data = np.empty(packing.packed_bound(len(ranks)), np.uint8)
     end = packing.pack(ranks, len(ranks), data, 0, 5)
     store = packing.Lists(data[:end], np.zeros(2, np.int64), 5)
-    packing.enter(store, np.array([0]), np.array([len(ranks)]), np.array([end]), 0)
+    packing.write_directory_entries(
+        store, np.array([0]), np.array([len(ranks)]), np.array([end]), 0
+    )
     members = set(ranks.tolist())
     for rank in {member + step for member in members for step in (-1, 0, 1)}:
         assert lookup.is_listed(store, 0, rank) == (rank in members)
@@ -129,11 +131,11 @@ def test_packed_lists_read_back(hundreds, spread, rng):
 def test_waves_hold_every_base_once_and_tasks_every_position(monkeypatch, at_a_time):
     monkeypatch.setattr(waves, "MOST_LISTED", at_a_time)
     shape = Position([9, 9, 7, 7, 4, 2])
-    for layout in layouts(shape):
-        planner = Planner(layout)
+    for split in splits(shape):
+        planner = WavePlanner(split)
         tasks = [task for stage in planner.stages(3, least=1) for task in stage.tasks]
         bases = np.concatenate([planner.bases(task)[0] for task in tasks])
-        assert sorted(bases) == list(range(layout.base_count))
+        assert sorted(bases) == list(range(split.base_count))
         assert sum(task.positions for task in tasks) == len(inside(shape)) + 1
 
 
@@ -143,15 +145,15 @@ def test_an_exception_from_the_progress_function_stops_the_threads(top):
         if fraction:
             raise KeyboardInterrupt
 
-    threads = crew(Layout(Position.bar(16, 18), top), jobs=2, report=interrupt)
+    threads = runner(Split(Position.bar(16, 18), top), jobs=2, report=interrupt)
     with pytest.raises(KeyboardInterrupt), threads:
         solve_in_memory(threads, 1 << 20)
-    assert threads.engine.workshop.stop[0]
+    assert threads.engine.factory.stop[0]
 
 
 @given(positions(6, 7))
 def test_the_kernel_for_values(shape):
-    shapes, value_of = Shapes(shape), value_table(shape, {})
+    shapes, value_of = PlainSearch(shape), value_table(shape, {})
     for code, value in shapes.values().items():
         assert value_of(shapes.decode(code)) == value
 
@@ -163,10 +165,10 @@ def test_the_kernel_for_grundy_values_of_bars(box):
 
 
 def test_a_split_task_has_the_same_bases():
-    planner = Planner(Layout(Position.bar(8, 9), 4))
+    planner = WavePlanner(Split(Position.bar(8, 9), 4))
     for stage in planner.stages(2, least=1):
         for task in stage.tasks:
-            parts = planner.split(task, 3)
+            parts = planner.divide(task, 3)
             bases = [base for part in parts for base in planner.bases(part)[0]]
             assert bases == planner.bases(task)[0].tolist()
             assert sum(part.cost for part in parts) == task.cost
@@ -174,6 +176,6 @@ def test_a_split_task_has_the_same_bases():
 
 
 def test_memory_that_threads_claim_early_changes_no_answer(monkeypatch):
-    monkeypatch.setattr(workspace, "LEAST_CLAIM", 1)
+    monkeypatch.setattr(workspace, "LEAST_PREFAULT", 1)
     shape = Position.bar(8, 9)
-    assert set(listed(sieved(Layout(shape, 6), jobs=3))) == set(listed(SearchOracle(shape)))
+    assert set(listed(sieved(Split(shape, 6), jobs=3))) == set(listed(SearchOracle(shape)))

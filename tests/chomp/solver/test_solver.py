@@ -9,9 +9,9 @@ from perfectplay import InputError, TooLargeError, chomp
 from perfectplay.chomp import Position, players
 from perfectplay.chomp.plain.oracle import SearchOracle, shape_to_solve
 from perfectplay.chomp.plain.proofs import mirrored
-from perfectplay.chomp.players import Opponent
+from perfectplay.chomp.players import PerfectPlayer
 from perfectplay.chomp.position import count_shapes
-from perfectplay.chomp.sieve.plan.costs import Keep, candidates
+from perfectplay.chomp.sieve.plan.costs import ListStorage, candidates
 from perfectplay.chomp.solver import positions as solver
 from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.game import Match, player_at_level
@@ -128,10 +128,10 @@ def test_a_refusal_names_a_size_that_does_fit():
 @pytest.mark.parametrize(
     ("box", "streams"), [((3, 10000), True), ((5, 400), True), ((19, 20), False)]
 )
-def test_the_method_follows_the_shape(box, streams):
+def test_the_method_follows_the_shape(box, is_narrow):
     for shape in (Position.bar(*box), Position.bar(*box).mirror()):
-        layout = candidates(shape, 2, Keep.IF_NEEDED)[0].layout
-        assert (layout.streams, layout.shape) == (streams, Position.bar(*box))
+        split = candidates(shape, 2, ListStorage.IF_NEEDED)[0].split
+        assert (split.is_narrow, split.shape) == (is_narrow, Position.bar(*box))
 
 
 def test_an_unknown_setting_is_an_error():
@@ -141,7 +141,7 @@ def test_an_unknown_setting_is_an_error():
 
 @given(positions(7, 8), st.integers(0, 99), st.sampled_from(["easy", "medium"]))
 def test_the_perfect_player_never_loses_a_won_game(start, seed, level):
-    perfect = Opponent(oracle_for(start))
+    perfect = PerfectPlayer(oracle_for(start))
     other = player_at_level(level, perfect, Random(seed))
     seat = int(loses(start))
     match = Match(start)
@@ -151,17 +151,17 @@ def test_the_perfect_player_never_loses_a_won_game(start, seed, level):
 
 @given(positions(5, 7))
 def test_perfect_play_lasts_as_long_as_the_remoteness(start):
-    perfect = Opponent(oracle_for(start))
+    perfect = PerfectPlayer(oracle_for(start))
     assert (
         len(list(Match(start).run(perfect, perfect))) == chomp.solve(start, moves=True).remoteness
     )
 
 
 def test_resistance(monkeypatch):
-    perfect = Opponent(oracle_for(Position.bar(7, 8)))
+    perfect = PerfectPlayer(oracle_for(Position.bar(7, 8)))
     assert perfect(Position([3, 2])) in [(0, 2), (1, 1)]
     monkeypatch.setattr(players, "QUICK_WORK", 0)
-    hasty = Opponent(perfect.oracle)
+    hasty = PerfectPlayer(perfect.oracle)
     for lost in filter(loses, inside(Position.bar(6, 7))):
         if lost.squares > 1:
             nibbles = [b for b in lost.moves() if lost.after(b).squares == lost.squares - 1]

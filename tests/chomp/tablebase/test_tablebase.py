@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from chomp_support import built, inside, layouts, listed, loses, sieved, wins_of
+from chomp_support import built, inside, listed, loses, sieved, splits, wins_of
 
 from perfectplay import InputError, StorageError, chomp
 from perfectplay.chomp import Position
 from perfectplay.chomp.sieve.lists import packing
 from perfectplay.chomp.sieve.lists.oracle import SieveOracle
-from perfectplay.chomp.sieve.lists.store import MemoryStore, Packet
-from perfectplay.chomp.sieve.plan.ranks import Layout
-from perfectplay.chomp.sieve.run.waves import Planner
+from perfectplay.chomp.sieve.lists.store import MemoryStore, PackedLists
+from perfectplay.chomp.sieve.plan.ranks import Split
+from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.tablebase import check_values, reader
 from perfectplay.chomp.tablebase.building import build as building
 from perfectplay.chomp.tablebase.building import tasks
@@ -80,9 +80,9 @@ def test_the_counts_by_size(tmp_path, monkeypatch, rows, most_widths):
     monkeypatch.setattr(tally, "MOST_WIDTHS", most_widths)
     shape = Position(rows)
     right = Counter((lost.height, lost.width) for lost in inside(shape) if loses(lost))
-    for layout in layouts(shape):
+    for split in splits(shape):
         tally._tables.cache_clear()
-        save(sieved(layout), tmp_path)
+        save(sieved(split), tmp_path)
         counts = read_header(tmp_path).totals.counts
         assert right == Counter(
             {(h, w): count for h, row in enumerate(counts) for w, count in enumerate(row)}
@@ -107,7 +107,7 @@ def test_wrong_counts_with_a_right_checksum_fail_verification(cli, copy):
 
 def test_a_build_that_was_begun_without_counts_ends_without_them(tmp_path):
     planned = replace(read_header(VERSION_1), waves_done=0, totals=Totals(counts=None))
-    building.carry_out(tmp_path, planned, None, {})
+    building.run_build(tmp_path, planned, None, {})
     assert contents(tmp_path) == contents(VERSION_1)
 
 
@@ -254,16 +254,16 @@ def test_a_damaged_build_is_not_built_on(copy):
 @pytest.mark.parametrize("top", [9, 11])
 @pytest.mark.parametrize("share", [0, 0.001, 0.3, 0.9])
 def test_a_list_that_reads_back_wrong_stops_the_build(tmp_path, monkeypatch, top, share):
-    seal = tasks.Builder.seal
+    commit_wave = tasks.Builder.commit_wave
 
-    def seal_then_spoil(builder, header, receipts):
-        seal(builder, header, receipts)
+    def seal_then_spoil(builder, header, results):
+        commit_wave(builder, header, results)
         if not header.waves_done:
             with (tmp_path / "lists").open("r+b") as file:
-                file.seek(int(share * receipts[0].totals.list_bytes))
+                file.seek(int(share * results[0].totals.list_bytes))
                 file.write(bytes(40))
 
-    monkeypatch.setattr(tasks.Builder, "seal", seal_then_spoil)
+    monkeypatch.setattr(tasks.Builder, "commit_wave", seal_then_spoil)
     with pytest.raises(StorageError, match="read back wrong"):
         built(tmp_path, 12, 13, top, tiny=500)
 
@@ -274,42 +274,44 @@ def test_going_on_keeps_to_the_memory_budget(cli, copy):
 
 
 def test_tasks_that_run_twice_do_no_harm(tmp_path, monkeypatch):
-    for name in ("solve", "seal"):
+    for name in ("solve", "commit_wave"):
         once = getattr(tasks.Builder, name)
         monkeypatch.setattr(
             tasks.Builder, name, lambda *args, once=once: [once(*args), once(*args)][1]
         )
-    built(tmp_path, 6, 13, read_header(VERSION_1).layout.top, tiny=20)
+    built(tmp_path, 6, 13, read_header(VERSION_1).split.top, tiny=20)
     assert contents(tmp_path) == contents(COUNTED)
 
 
-def plant(folder, layout, flipped):
+def plant(folder, split, flipped):
     """Write a tablebase with right checksums, but with the value of each of `flipped` reversed."""
-    by_base = {base: [] for base in range(layout.base_count)}
-    for position in set(listed(sieved(layout))) ^ set(flipped):
-        base, rank = layout.locate(position)
+    by_base = {base: [] for base in range(split.base_count)}
+    for position in set(listed(sieved(split))) ^ set(flipped):
+        base, rank = split.locate(position)
         by_base[base].append(rank)
-    store = MemoryStore(layout, 1)
+    store = MemoryStore(split, 1)
     for base, ranks in by_base.items():
         data = np.empty(packing.packed_bound(len(ranks)), np.uint8)
         falling = np.array(sorted(ranks, reverse=True), np.int64)
         end = packing.pack(falling, len(ranks), data, 0, store.lists.key ^ base)
-        store.add(Packet(np.array([base]), np.array([len(ranks)]), np.array([end]), data[:end]))
-    save(SieveOracle(layout, store.lists, store.losing_count), folder)
+        store.add(
+            PackedLists(np.array([base]), np.array([len(ranks)]), np.array([end]), data[:end])
+        )
+    save(SieveOracle(split, store.lists, store.losing_count), folder)
 
 
 @pytest.mark.parametrize("top", [2, 3])
 def test_the_rules_catch_any_one_wrong_entry(tmp_path, top):
     shape = Position.bar(4, 5)
     for position in [*inside(shape), Position([])]:
-        plant(tmp_path, Layout(shape, top), [position])
+        plant(tmp_path, Split(shape, top), [position])
         with pytest.raises(StorageError, match="breaks the rules"):
             check_values.check_rules(tmp_path, (4, 5), top, None, 0, 1, lambda _: None)
 
 
 @pytest.mark.parametrize("rows", [[13] * 9 + [10] * 3, [7, 7, 3, 3], [13] * 11 + [12], [9, 2, 2]])
 def test_a_sample_always_has_the_openings(cli, tmp_path, rows):
-    plant(tmp_path, Layout(Position.bar(12, 13), 10), [Position(rows)])
+    plant(tmp_path, Split(Position.bar(12, 13), 10), [Position(rows)])
     assert "The bytes are sound" in cli("chomp", "verify", tmp_path).out
     assert (
         "breaks the rules: position"
@@ -318,7 +320,7 @@ def test_a_sample_always_has_the_openings(cli, tmp_path, rows):
 
 
 def test_a_fault_is_named(cli, tmp_path):
-    plant(tmp_path, Layout(Position.bar(3, 3), 2), [Position([3, 3, 3])])
+    plant(tmp_path, Split(Position.bar(3, 3), 2), [Position([3, 3, 3])])
     [(row, col)] = wins_of(Position([3, 3, 3]))
     assert cli("chomp", "verify", tmp_path, "--rules").refusal.endswith(
         f"position 3,3,3 is listed as losing, and so is 3,1,1, left by its bite ({row},{col}).\n"
@@ -343,13 +345,13 @@ def test_the_verifier_shares_nothing_with_the_sieve():
 
 
 def test_a_plan_counts_the_waves_that_a_build_runs():
-    for layout in layouts(Position.bar(6, 7)):
-        planner = Planner(layout)
+    for split in splits(Position.bar(6, 7)):
+        planner = WavePlanner(split)
         blocks = [
-            [layout.top_sizes[-1][floor] for floor in next(planner.wave(area))[1]]
-            for area in range(layout.wave_count)
+            [split.top_sizes[-1][floor] for floor in next(planner.wave(area))[1]]
+            for area in range(split.wave_count)
         ]
-        total, largest = wave_sizes(layout)
+        total, largest = wave_sizes(split)
         assert (total.tolist(), largest.tolist()) == ([*map(sum, blocks)], [*map(max, blocks)])
 
 

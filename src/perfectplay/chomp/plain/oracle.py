@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from perfectplay.chomp.notation import csv_line, describe
 from perfectplay.chomp.plain.proofs import mirrored, proof_for
-from perfectplay.chomp.plain.search import Shapes
-from perfectplay.chomp.position import Bite, Position, count_shapes, lying
+from perfectplay.chomp.plain.search import PlainSearch
+from perfectplay.chomp.position import Bite, Position, canonical, count_shapes
 from perfectplay.errors import InputError
 
 Opening = tuple[int, int, int, int]
@@ -28,13 +28,13 @@ def shape_to_solve(position: Position) -> Position:
     shape with that row is either narrower, so that its mirror image lacks the row, or is as wide as
     it is high, so that it is an equal L or wins by (1,1).
     """
-    shape = lying(position)
+    shape = canonical(position)
     if shape.width == shape.height > 1 and shape == shape.mirror():
         return Position(shape.rows[:-1])
     return shape
 
 
-def reaches(shape: Position, position: Position) -> bool:
+def shape_covers(shape: Position, position: Position) -> bool:
     """Whether an oracle for `shape` knows `position` and all that play can reach from it."""
     if shape.contains(position) or shape.contains(position.mirror()):
         return True
@@ -79,7 +79,7 @@ class Oracle(ABC):
     def covers(self, position: Position) -> bool:
         """Whether `position` and all that play can reach from it are known here."""
         thin = min(position.height, position.width) <= 2 or position.rows[1] == 1
-        return thin or reaches(self.shape, position)
+        return thin or shape_covers(self.shape, position)
 
     def is_lost(self, position: Position) -> bool:
         """Whether the player to move loses `position`."""
@@ -126,7 +126,7 @@ class SearchOracle(Oracle):
     def __init__(self, shape: Position) -> None:
         """Solve `shape`."""
         self.shape = shape
-        self._shapes = Shapes(shape)
+        self._shapes = PlainSearch(shape)
         self._lost = self._shapes.losing()
         self.losing_count = len(self._lost)
         self.nbytes = 100 * (len(self._lost) + shape.squares)

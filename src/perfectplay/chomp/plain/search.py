@@ -10,7 +10,7 @@ from itertools import accumulate, count
 from perfectplay.chomp.position import Position
 
 
-class Shapes:
+class PlainSearch:
     """The shapes inside one position."""
 
     def __init__(self, outer: Position) -> None:

@@ -13,8 +13,8 @@ from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.research.ledger import LEDGER, Box, Ledger, read_ledger
 from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
 from perfectplay.chomp.sieve.plan.budget import best_within
-from perfectplay.chomp.sieve.plan.costs import START_SECONDS, Census, Keep, candidates
-from perfectplay.chomp.solver.boxes import Table, table
+from perfectplay.chomp.sieve.plan.costs import START_SECONDS, CostModel, ListStorage, candidates
+from perfectplay.chomp.solver.boxes import BiteTable, table
 from perfectplay.chomp.tablebase.building.build import LOCK, build, locked
 from perfectplay.chomp.tablebase.reader import Tablebase
 from perfectplay.errors import InputError, StorageError, TooLargeError
@@ -141,24 +141,24 @@ class Hunt:
     def _seconds(self, box: Box) -> float:
         """Estimate the time that a box takes."""
         bar = Position.bar(*box)
-        ways = candidates(bar, self._threads, Keep.IF_NEEDED)
-        if not ways or Census(bar).list_bytes > 1e18:
+        plans = candidates(bar, self._threads, ListStorage.IF_NEEDED)
+        if not plans or CostModel(bar).list_bytes > 1e18:
             return math.inf
-        return ways[0].seconds - START_SECONDS
+        return plans[0].seconds - START_SECONDS
 
     def _on_disk(self, box: Box, seconds: float) -> bool:
         """Whether a box is to be built as a tablebase: on a cluster, or for want of memory."""
         if self.client is not None or seconds == math.inf:
             return True
         return not best_within(
-            Position.bar(*box), memory_budget(self.settings), self._threads, Keep.IF_NEEDED
+            Position.bar(*box), memory_budget(self.settings), self._threads, ListStorage.IF_NEEDED
         )
 
     def _work(self, box: Box) -> Path:
         """Return the folder for the tablebase of a box."""
         return self.folder / WORK / f"{box[0]}x{box[1]}"
 
-    def _table(self, box: Box, seconds: float, settings: Settings) -> Table:
+    def _table(self, box: Box, seconds: float, settings: Settings) -> BiteTable:
         """Return the winning bites of the bars in a box."""
         return (
             self._built_table(box, settings)
@@ -166,7 +166,7 @@ class Hunt:
             else table(*box, **settings)
         )
 
-    def _built_table(self, box: Box, settings: Settings) -> Table:
+    def _built_table(self, box: Box, settings: Settings) -> BiteTable:
         """Build a box as a tablebase, which is left in place, and return its table."""
         build(*box, self._work(box), client=self.client, **settings)
         with Tablebase(self._work(box)) as tablebase:

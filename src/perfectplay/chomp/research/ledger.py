@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.errors import StorageError
-from perfectplay.files import reason, write_bytes
+from perfectplay.files import os_message, write_bytes
 
 LEDGER = "ledger.json"
 FORMAT, VERSION = "perfectplay hunt ledger", 1
@@ -23,11 +23,11 @@ class Ledger:
 
     boxes: list[Box] = field(default_factory=list)
     """The boxes that were solved, in order."""
-    several: Table = field(default_factory=dict)
+    several: BiteTable = field(default_factory=dict)
     verified: set[Box] = field(default_factory=set)
     """The bars of `several` that were rebuilt and held against the rules."""
 
-    def add(self, box: Box, bites: Table) -> None:
+    def add(self, box: Box, bites: BiteTable) -> None:
         """Record a solved box, and the bars with several winning bites in its table."""
         self.boxes.append(box)
         self.several |= {(m, n): wins for (m, n), wins in bites.items() if m <= n and len(wins) > 1}
@@ -70,7 +70,7 @@ def read_ledger(folder: Path) -> Ledger:
     except FileNotFoundError:
         return Ledger()
     except OSError as error:
-        raise StorageError(f"Cannot read {path}: {reason(error)}.") from None
+        raise StorageError(f"Cannot read {path}: {os_message(error)}.") from None
     except (ValueError, KeyError, TypeError):
         raise StorageError(f"The file {path} is damaged, or is not the ledger of a hunt.") from None
 

@@ -6,19 +6,19 @@ from typing import Any, Unpack
 from perfectplay.chomp.notation import csv_line
 from perfectplay.chomp.plain.oracle import Opening, Oracle, search_work, shape_to_solve
 from perfectplay.chomp.plain.proofs import bites_of_proved_bar
-from perfectplay.chomp.plain.search import Shapes
-from perfectplay.chomp.position import Bite, Position, lying
+from perfectplay.chomp.plain.search import PlainSearch
+from perfectplay.chomp.position import Bite, Position, canonical
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.sieve.plan import budget
-from perfectplay.chomp.sieve.plan.costs import Keep
-from perfectplay.chomp.solver.choose import crew_for, is_small, oracle_containing, remembered
-from perfectplay.chomp.values.lookup import PLAIN_WORK
+from perfectplay.chomp.sieve.plan.costs import ListStorage
+from perfectplay.chomp.solver.choose import cached_answer, is_small, oracle_containing, runner_for
+from perfectplay.chomp.values.lookup import MAX_PLAIN_VALUES_WORK
 
-Table = dict[tuple[int, int], tuple[Bite, ...]]
+BiteTable = dict[tuple[int, int], tuple[Bite, ...]]
 """The winning bites of each bar, by (rows, cols)."""
 
 
-def table(rows: int, cols: int, **settings: Unpack[Settings]) -> Table:
+def table(rows: int, cols: int, **settings: Unpack[Settings]) -> BiteTable:
     """Find every winning bite of every bar up to `rows` by `cols`, in order of size."""
     check(settings)
     asked = Position.bar(rows, cols)
@@ -27,7 +27,7 @@ def table(rows: int, cols: int, **settings: Unpack[Settings]) -> Table:
     return table_from(rows, cols, openings)
 
 
-def table_from(rows: int, cols: int, openings: Iterable[Opening]) -> Table:
+def table_from(rows: int, cols: int, openings: Iterable[Opening]) -> BiteTable:
     """Fill a table from the proofs, and from `openings`, which may leave out mirror images."""
     found: dict[tuple[int, int], set[Bite]] = {}
     for height, width, row, col in openings:
@@ -42,7 +42,7 @@ def table_from(rows: int, cols: int, openings: Iterable[Opening]) -> Table:
     }
 
 
-def table_to_json(bites: Table) -> list[dict[str, Any]]:
+def table_to_json(bites: BiteTable) -> list[dict[str, Any]]:
     """Return the list that `chomp table --format json` prints."""
     return [
         {"bar": list(bar), "winning_bites": [list(bite) for bite in wins]}
@@ -54,7 +54,7 @@ def count(rows: int, cols: int, **settings: Unpack[Settings]) -> int:
     """Count the losing positions in a box: the lone poison is one, and the empty board is not."""
     check(settings)
     asked = Position.bar(rows, cols)
-    box = lying(asked)
+    box = canonical(asked)
     if box.height <= 2:
         return sum(1 for _ in _losing_steps(box))
     return _survey(box, asked, settings, False)[0]
@@ -64,7 +64,7 @@ def losing_csv(rows: int, cols: int, **settings: Unpack[Settings]) -> Iterator[s
     """Solve a box, and yield in pieces a CSV of the row lengths of its losing positions."""
     check(settings)
     asked = Position.bar(rows, cols)
-    box, mirrored = lying(asked), rows > cols
+    box, mirrored = canonical(asked), rows > cols
     if box.height <= 2:
         steps = map(Position, _losing_steps(box))
         lines: Iterator[str] = (csv_line(p.mirror() if mirrored else p, rows) for p in steps)
@@ -78,15 +78,15 @@ def losing_csv(rows: int, cols: int, **settings: Unpack[Settings]) -> Iterator[s
 def grundy_table(rows: int, cols: int, **settings: Unpack[Settings]) -> dict[tuple[int, int], int]:
     """Find the Grundy value of every bar up to `rows` by `cols`, in order of size."""
     check(settings)
-    box = lying(Position.bar(rows, cols))
+    box = canonical(Position.bar(rows, cols))
     bars = ((m, n) for m in range(1, rows + 1) for n in range(1, cols + 1))
-    if search_work(box) <= PLAIN_WORK:
-        shapes = Shapes(box)
+    if search_work(box) <= MAX_PLAIN_VALUES_WORK:
+        shapes = PlainSearch(box)
         known = shapes.values()
         return {bar: known[shapes.encode(Position.bar(*sorted(bar)))][1] for bar in bars}
     from perfectplay.chomp.values.bars_kernel import bar_values
 
-    values = remembered("grundy", box, settings, lambda: bar_values(box, settings))
+    values = cached_answer("grundy", box, settings, lambda: bar_values(box, settings))
     return {bar: values[min(bar)][max(bar)] for bar in bars}
 
 
@@ -110,7 +110,7 @@ def _oracle(box: Position, asked: Position, settings: Settings) -> tuple[Oracle,
 def _survey(
     box: Position, asked: Position, settings: Settings, with_openings: bool
 ) -> tuple[int, list[Opening]]:
-    """Return the openings of a lying box if they are wanted, and otherwise its count.
+    """Return the openings of a canonical box if they are wanted, and otherwise its count.
 
     A narrow box is solved without keeping its lists.
     """
@@ -118,18 +118,18 @@ def _survey(
         from perfectplay.chomp.solver import cache
 
         in_cache = settings.get("cache", True) and cache.tablebases_for(box)
-        way = None if in_cache else budget.choose(box, asked, settings, Keep.IF_NEEDED)
-        if way and way.layout.streams:
+        plan = None if in_cache else budget.choose(box, asked, settings, ListStorage.IF_NEEDED)
+        if plan and plan.split.is_narrow:
 
             def stream() -> tuple[int, list[Opening]]:
                 """Run the sieve."""
-                from perfectplay.chomp.sieve.run.in_memory import stream_box
+                from perfectplay.chomp.sieve.run.in_memory import solve_narrow_box
 
-                with crew_for(way, settings) as crew:
-                    return stream_box(crew, with_openings)
+                with runner_for(plan, settings) as runner:
+                    return solve_narrow_box(runner, with_openings)
 
             kind = "table" if with_openings else "count"
-            losing_count, openings = remembered(kind, box, settings, stream)
+            losing_count, openings = cached_answer(kind, box, settings, stream)
             return losing_count, openings
     oracle, sides = _oracle(box, asked, settings)
     return (0, oracle.openings(*sides)) if with_openings else (oracle.count_inside(*sides), [])

@@ -23,7 +23,7 @@ from perfectplay.chomp.position import Position, count_shapes
 from perfectplay.chomp.tablebase.format.header import read_header
 from perfectplay.chomp.tablebase.reader import open_oracle, read_finished
 from perfectplay.errors import InputError, StorageError, quoted
-from perfectplay.files import draft_beside, is_draft, reason
+from perfectplay.files import draft_beside, is_draft, os_message
 from perfectplay.resources import parse_bytes
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def clear() -> list[Entry]:
         for path in [entry.path for entry in gone] + _children(is_draft):
             shutil.rmtree(path)
     except OSError as error:
-        raise StorageError(f"Cannot clear {folder()}: {reason(error)}.") from None
+        raise StorageError(f"Cannot clear {folder()}: {os_message(error)}.") from None
     return gone
 
 
@@ -109,7 +109,7 @@ def _children(is_ours: Callable[[str], object]) -> list[Path]:
 def _shape_in(path: Path) -> Position | None:
     """Return the shape of the tablebase at `path`, if one can be read there."""
     try:
-        return read_header(path).layout.shape
+        return read_header(path).split.shape
     except StorageError:
         return None
 

@@ -14,27 +14,29 @@ from perfectplay.chomp.plain.oracle import (
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
 from perfectplay.chomp.sieve.plan import budget
-from perfectplay.chomp.sieve.plan.costs import START_BYTES, Census, Estimate, Keep
+from perfectplay.chomp.sieve.plan.costs import START_BYTES, CostModel, ListStorage, Plan
 
 if TYPE_CHECKING:
-    from perfectplay.chomp.sieve.run.engine import Crew
+    from perfectplay.chomp.sieve.run.engine import ThreadRunner
 
 # Up to this `search_work`, which takes in 10×10, the plain search ends before Numba could load.
-PLAIN_WORK = 10**7
+MAX_PLAIN_SOLVE_WORK = 10**7
 PLAIN_SECONDS = 5e-8
 WORTH_KEEPING_SECONDS = 4.0
 
 
 def is_small(shape: Position) -> bool:
     """Whether `shape` is for the plain search."""
-    return search_work(shape) <= PLAIN_WORK
+    return search_work(shape) <= MAX_PLAIN_SOLVE_WORK
 
 
 def fits(position: Position, settings: Settings) -> bool:
     """Whether `oracle_for` would stay within the memory budget."""
     shape = shape_to_solve(position)
     return is_small(shape) or bool(
-        budget.best_within(shape, memory_budget(settings), job_count(settings), Keep.IN_MEMORY)
+        budget.best_within(
+            shape, memory_budget(settings), job_count(settings), ListStorage.IN_MEMORY
+        )
     )
 
 
@@ -45,8 +47,8 @@ def estimate(position: Position, **settings: Unpack[Settings]) -> tuple[float, f
     shape = shape_to_solve(position)
     if is_small(shape):
         return search_work(shape) * PLAIN_SECONDS, search_work(shape)
-    way = budget.choose(shape, position, settings)
-    return way.seconds, way.memory - START_BYTES
+    plan = budget.choose(shape, position, settings)
+    return plan.seconds, plan.memory - START_BYTES
 
 
 def oracle_for(position: Position, **settings: Unpack[Settings]) -> Oracle:
@@ -66,27 +68,29 @@ def oracle_containing(shape: Position, asked: Position, settings: Settings) -> O
 
     if settings.get("cache", True) and (kept := cache.find_oracle(shape)):
         return kept
-    way = budget.choose(shape, asked, settings)
+    plan = budget.choose(shape, asked, settings)
     from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
 
-    reserve = min(2 * Census(shape).list_bytes + 1e6, memory_budget(settings))
+    reserve = min(2 * CostModel(shape).list_bytes + 1e6, memory_budget(settings))
     began = time.monotonic()
-    with crew_for(way, settings) as crew:
-        oracle = solve_in_memory(crew, int(reserve))
+    with runner_for(plan, settings) as runner:
+        oracle = solve_in_memory(runner, int(reserve))
     # A small job can be slow too, when it has to compile first.
-    if way.seconds > WORTH_KEEPING_SECONDS / 3 and _worth_keeping(began, settings):
+    if plan.seconds > WORTH_KEEPING_SECONDS / 3 and _worth_keeping(began, settings):
         cache.keep_oracle(oracle)
     return oracle
 
 
-def crew_for(way: Estimate, settings: Settings) -> "Crew":
-    """Load the sieve, and return threads that are ready to solve in `way`."""
-    from perfectplay.chomp.sieve.run.engine import Crew, Engine
+def runner_for(plan: Plan, settings: Settings) -> "ThreadRunner":
+    """Load the sieve, and return threads that are ready to solve in `plan`."""
+    from perfectplay.chomp.sieve.run.engine import Engine, ThreadRunner
 
-    return Crew(Engine(way.layout), job_count(settings), reporter(settings))
+    return ThreadRunner(Engine(plan.split), job_count(settings), reporter(settings))
 
 
-def remembered(kind: str, position: Position, settings: Settings, work: Callable[[], Any]) -> Any:
+def cached_answer(
+    kind: str, position: Position, settings: Settings, work: Callable[[], Any]
+) -> Any:
     """Return the cached `kind` of answer for `position`, or do the `work` and keep it if slow.
 
     The answer goes through JSON, so its tuples may come back as lists.

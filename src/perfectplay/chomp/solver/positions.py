@@ -7,11 +7,11 @@ from typing import Any, Unpack
 
 from perfectplay.chomp import settings as configuration
 from perfectplay.chomp.notation import playable
-from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, reaches, search_work
+from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work, shape_covers
 from perfectplay.chomp.plain.proofs import proof_for
-from perfectplay.chomp.position import Bite, Position, count_shapes, lying, union
+from perfectplay.chomp.position import Bite, Position, canonical, count_shapes, union
 from perfectplay.chomp.settings import Settings
-from perfectplay.chomp.solver.choose import fits, oracle_for, remembered
+from perfectplay.chomp.solver.choose import cached_answer, fits, oracle_for
 from perfectplay.chomp.values.lookup import BEYOND_LIMIT, MOST_WORK, Value, Values
 from perfectplay.errors import TooLargeError
 
@@ -132,7 +132,7 @@ def solve_all(
         if work <= SLOW_WORK:
             around = work_out(position)
         elif work <= MOST_WORK:
-            around = remembered("moves", position, settings, partial(work_out, position))
+            around = cached_answer("moves", position, settings, partial(work_out, position))
         solutions[position] = _listing(position, wins[position], around)
     return [solutions[position] for position in asked]
 
@@ -155,15 +155,15 @@ def _share(positions: list[Position], settings: Settings) -> list[tuple[Position
     members: list[list[Position]] = []
     sizes = {position: count_shapes(position) for position in positions}
     for position in sorted(positions, key=sizes.__getitem__, reverse=True):
-        home = next((i for i, shape in enumerate(shapes) if reaches(shape, position)), None)
+        home = next((i for i, shape in enumerate(shapes) if shape_covers(shape, position)), None)
         for index in range(len(shapes)) if home is None else ():
-            both = union(shapes[index], lying(position))
+            both = union(shapes[index], canonical(position))
             if count_shapes(both) <= 2 * (costs[index] + sizes[position]) and fits(both, settings):
                 shapes[index], home = both, index
                 break
         if home is None:
             home = len(shapes)
-            shapes.append(lying(position))
+            shapes.append(canonical(position))
             costs.append(0)
             members.append([])
         costs[home] += sizes[position]

@@ -32,7 +32,7 @@ _word = cast(Callable[[Any], int], np.int64)
 _ONES = np.array([byte.bit_count() for byte in range(256)])
 
 
-class Book(NamedTuple):
+class MappedFiles(NamedTuple):
     """A tablebase's files, and what is needed to find a position in them."""
 
     directory: Array
@@ -61,18 +61,18 @@ def _number(data: Array, at: int, width: int) -> int:
 
 
 @kernel
-def _is_losing(book: Book, rows: Array, bite_row: int, bite_col: int) -> bool:
+def _is_losing(files: MappedFiles, rows: Array, bite_row: int, bite_col: int) -> bool:
     """Whether the tablebase lists what a bite leaves of `rows`; one below them leaves all."""
     base = rank = 0
     for row, length in enumerate(rows):
         if row >= bite_row:
             length = min(length, bite_col)
-        if row < book.top:
-            rank += book.longer[row + 1, length]
+        if row < files.top:
+            rank += files.longer[row + 1, length]
         else:
-            base += book.longer[row + 1 - book.top, length]
-    data, start = book.lists, _number(book.directory, 16 * base, 8)
-    count = _number(book.directory, 16 * base + 8, 4)
+            base += files.longer[row + 1 - files.top, length]
+    data, start = files.lists, _number(files.directory, 16 * base, 8)
+    count = _number(files.directory, 16 * base + 8, 4)
     groups = -(-count // 256)
     low, high = 0, groups
     while low < high:
@@ -106,14 +106,14 @@ def _is_losing(book: Book, rows: Array, bite_row: int, bite_col: int) -> bool:
 
 
 @kernel
-def _judge(book: Book, positions: Array, verdicts: Array) -> None:
+def _judge(files: MappedFiles, positions: Array, verdicts: Array) -> None:
     """Write for each position whether it is listed, and a bite to a listed one or (-1, -1)."""
     for index, rows in enumerate(positions):
-        verdicts[index, 0] = _is_losing(book, rows, len(rows), _word(0))
+        verdicts[index, 0] = _is_losing(files, rows, len(rows), _word(0))
         verdicts[index, 1] = verdicts[index, 2] = -1
         for row in range(len(rows)):
             for col in range(rows[row] if verdicts[index, 1] < 0 else 0):
-                if (row or col) and _is_losing(book, rows, row, col):
+                if (row or col) and _is_losing(files, rows, row, col):
                     verdicts[index, 1], verdicts[index, 2] = row, col
                     break
 
@@ -123,10 +123,10 @@ def _name(rows: Array) -> str:
     return ",".join(str(length) for length in rows if length) or "0"
 
 
-def _check_batch(book: Book, batch: list[Rows], follow: bool, path: Path) -> int:
+def _check_batch(files: MappedFiles, batch: list[Rows], follow: bool, path: Path) -> int:
     """Check some positions, and if `follow` the losing ones that they lead to; return how many."""
     positions, verdicts = np.array(batch), np.empty((len(batch), 3), np.int64)
-    _judge(book, positions, verdicts)
+    _judge(files, positions, verdicts)
     listed, has_win = verdicts[:, 0] == 1, verdicts[:, 1] >= 0
     # The empty board counts as won: the other player ate the poison.
     for index in np.flatnonzero(listed == (has_win | (positions[:, 0] == 0))):
@@ -144,7 +144,7 @@ def _check_batch(book: Book, batch: list[Rows], follow: bool, path: Path) -> int
         return len(batch)
     bitten = np.arange(positions.shape[1]) >= verdicts[:, 1:2]
     left = np.where(bitten, np.minimum(positions, verdicts[:, 2:3]), positions)[has_win]
-    return len(batch) + _check_batch(book, list(set(map(tuple, left.tolist()))), False, path)
+    return len(batch) + _check_batch(files, list(set(map(tuple, left.tolist()))), False, path)
 
 
 def _after_openings(height: int, width: int, every_bar: bool) -> Iterator[Rows]:
@@ -176,7 +176,7 @@ def check_rules(
     jobs: int,
     report: Callable[[float], None],
 ) -> Coverage:
-    """Check the tablebase of a lying `box`, split after `top` rows; raise StorageError at a fault.
+    """Check the tablebase of a canonical `box`, split after `top` rows; raise StorageError at a fault.
 
     A small box is checked whole. Of a large one it checks the positions after every opening bite,
     `sample` random positions, and the losing positions that all of those lead to.
@@ -186,9 +186,9 @@ def check_rules(
         [math.comb(r + width - 1 - n, r) if r else 0 for n in range(width + 1)]
         for r in range(max(top, height - top) + 1)
     ]
-    files = (np.asarray(np.memmap(folder / name, np.uint8, "r")) for name in ("directory", "lists"))
+    maps = (np.asarray(np.memmap(folder / name, np.uint8, "r")) for name in ("directory", "lists"))
     # A box of under three rows is stored with empty rows added, which add nothing to a rank.
-    book = Book(next(files), next(files), top, np.array(longer))
+    files = MappedFiles(next(maps), next(maps), top, np.array(longer))
     squares, total = height * width, math.comb(height + width, height)
     whole, every_bar = total * squares <= WHOLE_BOX_WORK, squares**3 // 4 <= OPENINGS_WORK
     positions: Iterator[Rows] = combinations_with_replacement(range(width, -1, -1), height)
@@ -202,7 +202,7 @@ def check_rules(
 
     def check(batch: list[Rows]) -> int:
         """Check one batch."""
-        return _check_batch(book, batch, not whole, folder)
+        return _check_batch(files, batch, not whole, folder)
 
     batches = iter(lambda: list(islice(positions, max(1, BATCH_WORK // squares))), [])
     checked = taken = 0

@@ -20,7 +20,7 @@ def read_finished(folder: Path) -> Header:
     if not header.complete:
         raise StorageError(
             f"The file {folder / HEADER} records an unfinished build ({header.waves_done} of "
-            f"{header.layout.wave_count} waves): run `chomp build` again to finish it."
+            f"{header.split.wave_count} waves): run `chomp build` again to finish it."
         )
     header.check_files(folder)
     return header
@@ -29,13 +29,13 @@ def read_finished(folder: Path) -> Header:
 def open_oracle(folder: Path, header: Header, check_all: bool) -> Oracle:
     """Map a finished tablebase. Bytes are checked as they are used, and first if `check_all`."""
     from perfectplay.chomp.sieve.lists.oracle import SieveOracle
-    from perfectplay.chomp.tablebase.format.check_bytes import read_packets
+    from perfectplay.chomp.tablebase.format.check_bytes import read_lists
     from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
 
-    for _ in read_packets(folder, header, lambda _: None) if check_all else ():
+    for _ in read_lists(folder, header, lambda _: None) if check_all else ():
         pass
     return SieveOracle(
-        header.layout,
+        header.split,
         map_lists(folder, header, scattered=True),
         header.totals.losing,
         partial(failed_check, folder),

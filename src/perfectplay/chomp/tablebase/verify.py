@@ -27,7 +27,7 @@ def verify(
     check_bytes(folder, header, reporter(settings))
     if not rules:
         return header, None
-    shape, top = header.layout.shape, header.layout.top
+    shape, top = header.split.shape, header.split.top
     if not shape.is_bar:
         raise InputError(
             f"The rules can be checked only for a box, and {folder} holds another shape."

@@ -16,7 +16,7 @@ import numpy as np
 
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.settings import Settings, memory_budget, reporter
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, borrow, lowest_bit
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, lowest_bit, without_refcount
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import flatten, full_length, get, row_count, size
 from perfectplay.chomp.sieve.plan.budget import too_large
 from perfectplay.chomp.sieve.plan.costs import START_BYTES
@@ -46,7 +46,7 @@ def _visit(
 
     Values are kept one too high, so that the lone poison is 1 and the empty board adds nothing.
     """
-    sizes, sets, starts, lengths = borrow((sizes, sets, starts, lengths))
+    sizes, sets, starts, lengths = without_refcount((sizes, sets, starts, lengths))
     rows = row_count(sizes)
     prefix_ranks, places = np.zeros(rows + 1, np.int64), np.zeros(rows, np.int64)
     for _ in range(count):
@@ -82,14 +82,14 @@ def _set_words(box: Position) -> int:
 
 
 def _memory(box: Position) -> float:
-    """Return the bytes that `bar_values` needs for a lying box."""
+    """Return the bytes that `bar_values` needs for a canonical box."""
     # Summing the block sizes over both the prefix and the row gives one binomial coefficient.
     rows, cols = min(box.height - 1, 40), box.width + 2  # Past 40 rows, a lower bound will do.
     return START_BYTES + 8.0 * _set_words(box) * math.comb(rows + cols, rows)
 
 
 def bar_values(box: Position, settings: Settings) -> list[list[int]]:
-    """Return the Grundy value of each bar in a lying box, by [rows][cols] counted from 1."""
+    """Return the Grundy value of each bar in a canonical box, by [rows][cols] counted from 1."""
     budget = memory_budget(settings)
     if _memory(box) > budget:
         raise too_large(box, _memory(box), budget, lambda bar: _memory(bar) <= budget)

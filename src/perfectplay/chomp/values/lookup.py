@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple, Unpack
 
 from perfectplay.chomp.plain.oracle import search_work
-from perfectplay.chomp.plain.search import Shapes
-from perfectplay.chomp.position import Position, lying
+from perfectplay.chomp.plain.search import PlainSearch
+from perfectplay.chomp.position import Position, canonical
 from perfectplay.chomp.settings import Settings
 
 # Limits on `search_work`.
 MOST_WORK = 10**10
-PLAIN_WORK = 10**6  # Up to here the plain search is done before Numba could be loaded.
+MAX_PLAIN_VALUES_WORK = 10**6  # Up to here the plain search is done before Numba could be loaded.
 
 BEYOND_LIMIT = (
     "Remoteness and Grundy values are left out, because the shapes inside this position "
@@ -31,10 +31,10 @@ class Values:
 
     def __init__(self, shape: Position, **settings: Unpack[Settings]) -> None:
         """Work out the values inside `shape`."""
-        self.shape = lying(shape)
+        self.shape = canonical(shape)
         self._look_up: Callable[[Position], tuple[int, int]]
-        if search_work(shape) <= PLAIN_WORK:
-            shapes = Shapes(self.shape)
+        if search_work(shape) <= MAX_PLAIN_VALUES_WORK:
+            shapes = PlainSearch(self.shape)
             known = shapes.values()
             self._look_up = lambda position: known[shapes.encode(position)]
         else:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from perfectplay.chomp import notation
 from perfectplay.chomp.solver import boxes
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.cli.chomp.options import (
     BoxArgument,
     JobsOption,
@@ -88,13 +88,13 @@ def grundy(
     print("rows,cols,grundy", *(f"{m},{n},{value}" for (m, n), value in values.items()), sep="\n")
 
 
-def _as_csv(bites: Table) -> str:
+def _as_csv(bites: BiteTable) -> str:
     """Write a line for each winning bite."""
     lines = (f"{m},{n},{row},{col}" for (m, n), wins in bites.items() for row, col in wins)
     return "\n".join(["rows,cols,row,col", *lines])
 
 
-def _grid(bites: Table, corner: str) -> list[list[str]]:
+def _grid(bites: BiteTable, corner: str) -> list[list[str]]:
     """Lay the bars out with m down and n across, under the heading `corner`."""
     rows, cols = max(bites)
     return [[corner, *map(str, range(1, cols + 1))]] + [
@@ -106,7 +106,7 @@ def _grid(bites: Table, corner: str) -> list[list[str]]:
     ]
 
 
-def _as_text(bites: Table) -> str:
+def _as_text(bites: BiteTable) -> str:
     """Write the grid in bands of columns, each narrow enough for a terminal."""
     labels, *columns = zip(*_grid(bites, "m\\n"), strict=True)
     bands: list[list[tuple[str, ...]]] = []
@@ -122,7 +122,7 @@ def _as_text(bites: Table) -> str:
     return "\n\n".join([title, *(grids.as_text(list(zip(*band, strict=True))) for band in bands)])
 
 
-_WRITERS: dict[Format, Callable[[Table], str]] = {
+_WRITERS: dict[Format, Callable[[BiteTable], str]] = {
     Format.text: _as_text,
     Format.csv: _as_csv,
     Format.json: lambda bites: json.dumps(boxes.table_to_json(bites)),

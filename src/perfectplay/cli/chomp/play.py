@@ -8,7 +8,7 @@ import typer
 
 from perfectplay.chomp import notation
 from perfectplay.chomp.explainer.sentences import reason
-from perfectplay.chomp.players import Opponent, warm_up
+from perfectplay.chomp.players import PerfectPlayer, warm_up
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.settings import Settings
 from perfectplay.chomp.solver.choose import oracle_for
@@ -42,7 +42,7 @@ class ChompView:
 
     how_to_move = "Type a row and a column, such as 1 2"
 
-    def __init__(self, opponent: Opponent) -> None:
+    def __init__(self, opponent: PerfectPlayer) -> None:
         """Take hints from `opponent`."""
         self.opponent = opponent
 
@@ -108,15 +108,15 @@ def play(
         TerminalGame(start, ChompView(opponent), computer_first).play(computer, not no_hint)
 
 
-def _set_up(start: Position, settings: Settings) -> tuple[Position, Opponent]:
+def _set_up(start: Position, settings: Settings) -> tuple[Position, PerfectPlayer]:
     """Do all the slow work of a game from `start`, and return it with its opponent."""
-    opponent = Opponent(oracle_for(start, **settings))
+    opponent = PerfectPlayer(oracle_for(start, **settings))
     warm_up(start)
     opponent.values(start)
     return start, opponent
 
 
-def _ask(settings: Settings) -> tuple[Position, Opponent]:
+def _ask(settings: Settings) -> tuple[Position, PerfectPlayer]:
     """Prompt for a bar until it is one that can be solved, and set its game up."""
     while True:
         rows, cols = _ask_side("Number of rows m: "), _ask_side("Number of columns n: ")

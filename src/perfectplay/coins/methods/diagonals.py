@@ -37,7 +37,7 @@ def advance(coins: Units, diagonal: Units, length: int, greedy: bool, tick: Tick
 
 
 @dataclass(frozen=True)
-class Sweep:
+class DiagonalSolver:
     """Answers questions about a row with one way to `advance`, plain or compiled."""
 
     advance: Advance

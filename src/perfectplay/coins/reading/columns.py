@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perfectplay.coins.exact import Number, to_units
-from perfectplay.coins.reading.lines import Line, typical_shape
+from perfectplay.coins.exact import Number, units_from_numbers
+from perfectplay.coins.reading.lines import Line, typical_makeup
 from perfectplay.coins.reading.number import is_value, unquoted
 from perfectplay.errors import InputError, quoted
 
@@ -26,18 +26,18 @@ class Record(NamedTuple):
 
 def is_table(heading: list[Line], body: list[Line]) -> bool:
     """Say whether `body` has columns of text, or named columns, beside its values."""
-    shape = typical_shape(body)
+    makeup = typical_makeup(body)
     named = (
         bool(heading)
-        and shape.delimited
+        and makeup.delimited
         and bool(re.search(r"[,;\t]\s*\w", heading[-1].text.replace('"', "")))
     )
     if re.match(r"\s*-\s", body[0].text):
         return False  # That may be a minus sign, and must not pass for a column of text.
     if len(body) == 1:
-        return named and shape.words > 0
+        return named and makeup.words > 0
     indented = all(line.text[0] in ",;" for line in body)
-    return named or indented or (shape.words > 0 and (shape.delimited or shape.values == 1))
+    return named or indented or (makeup.words > 0 and (makeup.delimited or makeup.values == 1))
 
 
 def find_delimiter(body: list[Line]) -> str:
@@ -129,7 +129,7 @@ def check_widths(rows: list[Record], width: int) -> None:
 def drop_total(last: Record, values: list[Number], notes: list[str]) -> None:
     """Remove the last of `values` if its row, `last`, is a labelled total; add that to `notes`."""
     if len(values) > 1 and any(map(_TOTAL.fullmatch, last.cells)):
-        *coins, claimed = to_units(values)[0]
+        *coins, claimed = units_from_numbers(values)[0]
         if sum(coins) == claimed:
             values.pop()
             notes.append(f"Skipped line {last.number}, as the total of the values above it.")

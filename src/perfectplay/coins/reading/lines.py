@@ -39,7 +39,7 @@ class Line(NamedTuple):
     text: str
 
 
-class Shape(NamedTuple):
+class LineMakeup(NamedTuple):
     """What a line is made of."""
 
     delimited: bool
@@ -104,7 +104,7 @@ def note_skipped(lines: list[Line], kind: str, notes: list[str]) -> None:
         notes.append(f"Skipped {len(lines) - 3:,} more like that, up to line {lines[-1].number}.")
 
 
-def shape_of(line: Line) -> Shape:
+def makeup_of(line: Line) -> LineMakeup:
     """Count the values and the words at the start of `line`."""
     text = re.sub(rf"[][(){{}}]|{CURRENCY_SIGN}", "", line.text).strip()
     fields = re.split(r"[,;\t]", text, maxsplit=_SAMPLE)[:_SAMPLE]
@@ -118,45 +118,45 @@ def shape_of(line: Line) -> Shape:
             words += 1  # A cell such as "Week 3" is text as a whole.
         else:
             values, words = values + found, words + len(parts) - found
-    return Shape(len(fields) > 1, values, words)
+    return LineMakeup(len(fields) > 1, values, words)
 
 
-def typical_shape(lines: list[Line]) -> Shape:
-    """Return the commonest shape of the lines with values, and the later one on a tie."""
-    shapes = Counter(shape for shape in map(shape_of, lines[_SAMPLE::-1]) if shape.values)
-    return shapes.most_common(1)[0][0] if shapes else Shape(False, 0, 0)
+def typical_makeup(lines: list[Line]) -> LineMakeup:
+    """Return the commonest makeup of the lines with values, and the later one on a tie."""
+    makeups = Counter(makeup for makeup in map(makeup_of, lines[_SAMPLE::-1]) if makeup.values)
+    return makeups.most_common(1)[0][0] if makeups else LineMakeup(False, 0, 0)
 
 
-def _is_title(line: Line, below: Line, first: bool, typical: Shape) -> bool:
+def _is_title(line: Line, below: Line, first: bool, typical: LineMakeup) -> bool:
     """Say whether `line`, which holds a number, is a title such as "Game 2" and not a mistake.
 
-    `first` says that nothing is above it, and `typical` is the shape of the lines of values.
+    `first` says that nothing is above it, and `typical` is the makeup of the lines of values.
     """
-    shape = shape_of(line)
-    if shape.words < shape.values or (typical.words and shape.delimited == typical.delimited):
+    makeup = makeup_of(line)
+    if makeup.words < makeup.values or (typical.words and makeup.delimited == typical.delimited):
         return False
-    if below.number > line.number + 1 or not shape_of(below).values or ":" in line.text:
+    if below.number > line.number + 1 or not makeup_of(below).values or ":" in line.text:
         return True
-    return first and (shape.words > shape.values or line.text.lstrip()[0].isalpha())
+    return first and (makeup.words > makeup.values or line.text.lstrip()[0].isalpha())
 
 
 def split_heading(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """Return the titles and headers above the values, and the rest, which is never empty."""
-    typical = typical_shape(lines)
+    typical = typical_makeup(lines)
     if not typical.values:
         return [], lines  # Reading them reports the first word.
     start = 0
     while start + 1 < len(lines):
         line, below = lines[start : start + 2]
-        shape = shape_of(line)
+        makeup = makeup_of(line)
         if line.text.strip() in _BRACKETS:
             break
-        if shape.values:
+        if makeup.values:
             if not _is_title(line, below, start == 0, typical):
                 break
         elif _MISTYPED.fullmatch(line.text):
             break
-        elif line.text.strip() == '""' and shape_of(below).values:
+        elif line.text.strip() == '""' and makeup_of(below).values:
             break  # An empty cell, where under a title it would be a blank row.
         start += 1
     return lines[:start], lines[start:]

@@ -4,7 +4,7 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from perfectplay.coins.exact import Number, to_units
+from perfectplay.coins.exact import Number, units_from_numbers
 from perfectplay.coins.reading import columns, commas, sequence
 from perfectplay.coins.reading.lines import (
     Line,
@@ -88,7 +88,9 @@ def read_row(
         )
         if not (counted or wrapped or bracketed or (alone and len(widths) == 2)):
             sequence.check_wrapping(widths, header, notes)
-    return Reading(row_of_units(*to_units(values[1:] if counted else values)), tuple(notes))
+    return Reading(
+        row_of_units(*units_from_numbers(values[1:] if counted else values)), tuple(notes)
+    )
 
 
 def read_each_line(
@@ -108,7 +110,7 @@ def read_each_line(
         values: list[Number] = []
         if not sequence.parse_line(line, role, values):
             raise _no_coins(line.number)
-        readings.append(Reading(row_of_units(*to_units(values)), tuple(notes)))
+        readings.append(Reading(row_of_units(*units_from_numbers(values)), tuple(notes)))
         notes = []
     return readings
 

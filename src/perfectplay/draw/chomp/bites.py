@@ -2,7 +2,7 @@
 
 from perfectplay.chomp.notation import format_bite, format_bites
 from perfectplay.chomp.position import Bite
-from perfectplay.chomp.solver.boxes import Table
+from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.draw import svg
 from perfectplay.draw.chomp.board import dot
 from perfectplay.errors import TooLargeError
@@ -45,7 +45,7 @@ def _bar(rows: int, cols: int, wins: tuple[Bite, ...], x: float, y: float) -> st
     return svg.group(parts, title, class_="bar several" if len(wins) > 1 else "bar")
 
 
-def bites_svg(bites: Table) -> str:
+def bites_svg(bites: BiteTable) -> str:
     """Draw the result of `chomp.table`, with a frame round each bar that has several bites."""
     rows, cols = max(bites)
     check_table_size(rows, cols)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from perfectplay.chomp.graph import Action, State, StateGraph
+from perfectplay.chomp.graph import Edge, Node, StateGraph
 from perfectplay.chomp.notation import describe, format_bite
 from perfectplay.chomp.position import POISON, Position
 from perfectplay.draw import svg
@@ -24,19 +24,19 @@ def _pen(wins: bool) -> tuple[str, float]:
     return (svg.ORANGE, 2.2) if wins else (svg.GREY, 0.7)
 
 
-def _captions(state: State) -> list[str]:
+def _captions(state: Node) -> list[str]:
     """Return the lines of text under a state's board."""
     return ["winning" if state.mover_wins else "losing", *([state.proof] if state.proof else [])]
 
 
-def _state_size(state: State) -> Point:
+def _state_size(state: Node) -> Point:
     """Return the size of a state's card."""
     captions = _captions(state)
     width = max(state.position.width * _SQUARE, *(svg.text_width(c, _FONT) for c in captions))
     return width + 2 * _PAD, state.position.height * _SQUARE + len(captions) * _LINE + 2 * _PAD
 
 
-def _label_size(action: Action) -> Point:
+def _label_size(action: Edge) -> Point:
     """Return the size of a bite's label."""
     return svg.text_width(format_bite(action.bite), _FONT) + 4, 14
 
@@ -70,7 +70,7 @@ def _ring(left: float, top: float, width: float, height: float) -> str:
     return svg.rect(*box, "none", rx=5, stroke=svg.INK, stroke_width=3)
 
 
-def _state(state: State, centre: Point, marked: bool) -> str:
+def _state(state: Node, centre: Point, marked: bool) -> str:
     """Draw a state's card, with its board and its captions."""
     (x, y), (width, height), position = centre, _state_size(state), state.position
     box = x - width / 2, y - height / 2, width, height
@@ -88,7 +88,7 @@ def _state(state: State, centre: Point, marked: bool) -> str:
     )
 
 
-def _label(action: Action, route: Route) -> str:
+def _label(action: Edge, route: Route) -> str:
     """Draw a bite's label, on its arrow."""
     (x, y), (width, height) = route.label, _label_size(action)
     fill, line, ink = (

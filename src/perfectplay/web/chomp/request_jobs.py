@@ -1,14 +1,14 @@
-"""What one request borrows from the shelf. It never blocks a thread on a long solve."""
+"""What one request borrows from the pool. It never blocks a thread on a long solve."""
 
 import contextlib
 from typing import Any, cast
 
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work
-from perfectplay.chomp.players import QUICK_WORK, Opponent
+from perfectplay.chomp.players import QUICK_WORK, PerfectPlayer
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.values.lookup import Values
 from perfectplay.errors import TooLargeError
-from perfectplay.web.chomp.solve_pool import GivenUpError, Job, Kind, Shelf
+from perfectplay.web.chomp.solve_pool import GivenUpError, Job, Kind, SolvePool
 from perfectplay.web.limits import MAX_SQUARES, at_most
 
 # A reply is as sound without remoteness, which only makes a win faster and a loss slower.
@@ -23,12 +23,12 @@ class Pending(Exception):
         self.job = job
 
 
-class Loan:
+class RequestJobs:
     """Holds on to the jobs of one request, so that none is dropped before it has been used."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        """Borrow from `shelf`."""
-        self.shelf = shelf
+    def __init__(self, pool: SolvePool) -> None:
+        """Borrow from `pool`."""
+        self.pool = pool
         self._held: dict[tuple[Kind, Position], Job] = {}
 
     def oracle(self, position: Position) -> Oracle:
@@ -46,19 +46,19 @@ class Loan:
         """Return the result of the job for `position`, starting and holding it if need be."""
         job = self._held.get((kind, position))
         if job is None or (job.result.done() and isinstance(job.result.exception(), GivenUpError)):
-            job = self._held[kind, position] = self.shelf.job(kind, position)
+            job = self._held[kind, position] = self.pool.job(kind, position)
         if not job.result.done() or isinstance(job.result.exception(), GivenUpError):
             raise Pending(job)
         return job.result.result()
 
 
-class SharingOpponent(Opponent):
-    """The perfect player, with the remoteness that is on the shelf or comes within a moment."""
+class SharingPlayer(PerfectPlayer):
+    """The perfect player, with the remoteness that is in the pool or comes within a moment."""
 
-    def __init__(self, oracle: Oracle, shelf: Shelf) -> None:
+    def __init__(self, oracle: Oracle, pool: SolvePool) -> None:
         """Make a player for the positions that `oracle` covers."""
         super().__init__(oracle)
-        self._shelf = shelf
+        self._shelf = pool
 
     def values(self, position: Position) -> Values | None:
         """Return values that cover `position` if they come at once; this may start a solve."""

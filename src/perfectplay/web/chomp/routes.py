@@ -20,8 +20,8 @@ from perfectplay.draw import states_svg
 from perfectplay.errors import PerfectPlayError, TooLargeError
 from perfectplay.game import player_at_level
 from perfectplay.web import limits, queries, schemas
-from perfectplay.web.chomp.request_jobs import Loan, SharingOpponent
-from perfectplay.web.chomp.solve_pool import Shelf
+from perfectplay.web.chomp.request_jobs import RequestJobs, SharingPlayer
+from perfectplay.web.chomp.solve_pool import SolvePool
 from perfectplay.web.responses import exact_json, when_solved
 
 router = APIRouter(prefix="/api/chomp", tags=["chomp"])
@@ -40,15 +40,15 @@ _MAY_WAIT: dict[int | str, dict[str, Any]] = {
 async def solve(request: Request, query: Annotated[queries.ChompSolveQuery, Query()]) -> Response:
     """Say whether the player to move wins, and give every winning bite."""
 
-    def work(loan: Loan) -> Mapping[str, object]:
-        """Answer from the shelf."""
+    def work(jobs: RequestJobs) -> Mapping[str, object]:
+        """Answer from the pool."""
         position = query.read()
-        oracle = PROOFS_ONLY if proof_for(position) else loan.oracle(position)
+        oracle = PROOFS_ONLY if proof_for(position) else jobs.oracle(position)
         wins = oracle.winning_bites(position)
         if not query.moves:
             return Solution(position, wins).to_json()
         limits.at_most(limits.MAX_SQUARES, position.squares, "squares", "A list of bites")
-        values = loan.values(position) if search_work(position) <= MOST_WORK else None
+        values = jobs.values(position) if search_work(position) <= MOST_WORK else None
         return with_moves(position, wins, values).to_json()
 
     return await when_solved(request, work)
@@ -60,12 +60,12 @@ async def explain(
 ) -> Response:
     """Say who wins, how, and why."""
 
-    def work(loan: Loan) -> Mapping[str, object]:
-        """Explain from the shelf."""
+    def work(jobs: RequestJobs) -> Mapping[str, object]:
+        """Explain from the pool."""
         position = query.read()
         if query.all:
             limits.at_most(limits.MAX_SQUARES_FOR_ALL, position.squares, "squares", "all=true")
-        oracle = None if proof_for(position) else loan.oracle(position)
+        oracle = None if proof_for(position) else jobs.oracle(position)
         return explainer.explain(position, all_replies=query.all, oracle=oracle).to_json()
 
     return await when_solved(request, work)
@@ -75,13 +75,13 @@ async def explain(
 async def game(request: Request, query: Annotated[queries.ChompGameQuery, Query()]) -> Response:
     """Replay a game, and give its winning bites, the computer's reply and, at the end, a review."""
 
-    def work(loan: Loan) -> Mapping[str, object]:
+    def work(jobs: RequestJobs) -> Mapping[str, object]:
         """Judge the game by the oracle of its start, which serves every later move too."""
         start, bites, position = query.replay()
-        oracle, over = loan.oracle(start), position.is_over
+        oracle, over = jobs.oracle(start), position.is_over
         reply = None
         if query.level and not over:
-            perfect = SharingOpponent(oracle, loan.shelf)
+            perfect = SharingPlayer(oracle, jobs.pool)
             reply = player_at_level(query.level, perfect, Random())(position)
         mistakes = review.mistakes(start, bites, oracle) if over else []
         return {
@@ -122,11 +122,11 @@ def drawing(query: Annotated[queries.ChompLineQuery, Query()]) -> Response:
     return exact_json({"svg": graph and states_svg(graph, position)})
 
 
-def _refuses(shelf: Shelf, bar: Position) -> bool:
-    """Whether `shelf` would refuse to solve `bar`."""
+def _refuses(pool: SolvePool, bar: Position) -> bool:
+    """Whether `pool` would refuse to solve `bar`."""
     try:
         if not PROOFS_ONLY.covers(bar):
-            shelf.check(bar)
+            pool.check(bar)
     except PerfectPlayError:
         return True
     return False
@@ -135,12 +135,12 @@ def _refuses(shelf: Shelf, bar: Position) -> bool:
 @router.get("/records", response_model=schemas.Records, name="records")
 def stored_records(request: Request) -> Response:
     """Give the table of winning bites and the long bars, which were computed earlier."""
-    table, shelf = records.stored_table(), request.app.state.shelf
+    table, pool = records.stored_table(), request.app.state.pool
     long_bars = [
         {"box": [box.rows, box.cols], "several": table_to_json(box.several)}
         for box in records.long_bars()
     ]
-    too_large = [bar for bar in table if _refuses(shelf, Position.bar(*bar))]
+    too_large = [bar for bar in table if _refuses(pool, Position.bar(*bar))]
     return exact_json(
         {"table": table_to_json(table), "long_bars": long_bars, "too_large": too_large}
     )

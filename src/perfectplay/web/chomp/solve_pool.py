@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack
 
 from perfectplay.chomp.notation import describe
-from perfectplay.chomp.plain.oracle import Oracle, reaches, search_work, shape_to_solve
+from perfectplay.chomp.plain.oracle import Oracle, search_work, shape_covers, shape_to_solve
 from perfectplay.chomp.position import Position, count_shapes
 from perfectplay.chomp.settings import Settings, memory_budget
 from perfectplay.chomp.solver.choose import estimate, fits, oracle_for
@@ -32,7 +32,7 @@ _WARM_BOX, _WARM_VALUES = Position.bar(14, 14), Position.bar(10, 10)
 
 
 class GivenUpError(Exception):
-    """A solve was stopped, because nobody wanted it any more or the shelf was closed."""
+    """A solve was stopped, because nobody wanted it any more or the pool was closed."""
 
 
 def _ready_oracle(position: Position, **settings: Unpack[Settings]) -> Oracle:
@@ -66,11 +66,11 @@ class Job:
         if self.result.done():
             return bool(self.result.result().covers(position))
         if self.kind == "oracle":
-            return reaches(self.shape, position)
+            return shape_covers(self.shape, position)
         return self.shape.contains(position) or self.shape.contains(position.mirror())
 
 
-class Shelf:
+class SolvePool:
     """Finds or starts the solve that a position needs. Any thread may ask."""
 
     def __init__(self, settings: Settings) -> None:

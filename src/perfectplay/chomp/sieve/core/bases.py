@@ -14,7 +14,13 @@ from perfectplay.chomp.sieve.core.workspace import Workspace
 from perfectplay.chomp.sieve.lists.packing import Lists, pack, packed_bound
 from perfectplay.chomp.sieve.lists.unpacking import new_scratch
 from perfectplay.chomp.sieve.lowlevel.bitsets import clear, set_bit
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words, as_word, borrow, read_flag
+from perfectplay.chomp.sieve.lowlevel.intrinsics import (
+    Bytes,
+    Words,
+    as_word,
+    read_flag,
+    without_refcount,
+)
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
     column_height,
     cut,
@@ -70,7 +76,11 @@ def solve_bases(
 
     Returns how many were solved, and FINISHED, STOPPED, DAMAGED, or FULL if more room is needed.
     """
-    work, lists, base_sizes = borrow(work), borrow(lists), borrow(base_sizes)
+    work, lists, base_sizes = (
+        without_refcount(work),
+        without_refcount(lists),
+        without_refcount(base_sizes),
+    )
     top = len(work.levels) - 1
     lengths = np.zeros(row_count(base_sizes) + 1, np.int64)
     room = np.empty(len(base_sizes), SOURCE)

@@ -29,7 +29,6 @@ from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     LANES,
     VECTOR_BITS,
     Vector,
-    borrow,
     busy_lanes,
     every_lane,
     highest_bit,
@@ -38,6 +37,7 @@ from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     low_bits,
     read_flag,
     store_vector,
+    without_refcount,
 )
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import get, size
 from perfectplay.jit import inlined, kernel
@@ -95,7 +95,7 @@ def solve_block(work: Workspace, floor: int, pause_at: int, count: int) -> tuple
     the step `pause_at`, and goes on if that is given as the next `floor`. Returns the new count,
     and FINISHED, PAUSED, FULL (`work.found` is too small) or STOPPED.
     """
-    work = borrow(work)
+    work = without_refcount(work)
     bits, sizes, levels = work.bits, work.sizes, work.levels
     rows = top = len(levels) - 1
     origin = 0  # The rank, in the top block, at which the block in hand starts.

@@ -24,7 +24,12 @@ from perfectplay.chomp.sieve.lists.packing import (
 )
 from perfectplay.chomp.sieve.lists.unpacking import Scratch, find_group, mark_group, unpack_range
 from perfectplay.chomp.sieve.lowlevel.bitsets import lengthen, set_bit
-from perfectplay.chomp.sieve.lowlevel.intrinsics import VECTOR_BITS, Words, borrow, read_flag
+from perfectplay.chomp.sieve.lowlevel.intrinsics import (
+    VECTOR_BITS,
+    Words,
+    read_flag,
+    without_refcount,
+)
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import get, size
 from perfectplay.jit import inlined, kernel
 
@@ -46,7 +51,7 @@ def _run_start(work: Workspace, rows: int, listed_floor: int) -> int:
 @kernel
 def mark_prefixes(work: Workspace, ranks: Words, listed_floor: int, floor: int) -> None:
     """Mark on the sheets the prefixes of the falling `ranks` that fit in a block of `floor`."""
-    work, ranks = borrow(work), borrow(ranks)
+    work, ranks = without_refcount(work), without_refcount(ranks)
     index = 0
     for rows in range(len(work.levels)):
         start, sheet = _run_start(work, rows, listed_floor), work.levels[rows]["sheet"]
@@ -70,7 +75,7 @@ def _is_sound(lists: Lists, source: Any, group: int) -> bool:
 @kernel
 def open_sources(lists: Lists, sources: Sources) -> bool:
     """Put each source at the start of its list, and return False if one fails its check."""
-    lists, sources = borrow((lists, sources))
+    lists, sources = without_refcount((lists, sources))
     for source in sources:
         offset, count = list_of(lists, source["base"])
         source["group"], source["checked"] = 0, -1
@@ -123,7 +128,7 @@ def pull_prefixes(
 
     All the lists pass through one window of a sheet before the next, so that it stays in the cache.
     """
-    work, lists, sources, scratch = borrow((work, lists, sources, scratch))
+    work, lists, sources, scratch = without_refcount((work, lists, sources, scratch))
     top = len(work.levels) - 1
     window = WINDOW_BITS if work.leaf_bits == VECTOR_BITS else work.leaf_bits
     for rows in range(top + 1):
@@ -141,7 +146,7 @@ def pull_prefixes(
 @kernel
 def lengthen_sheets(work: Workspace, floor: int) -> None:
     """Add the prefixes of each sheet to the next, up to the one a row short of the top."""
-    work = borrow(work)
+    work = without_refcount(work)
     for rows in range(1, len(work.levels) - 1):
         shorter, longer = work.levels[rows - 1]["sheet"], work.levels[rows]["sheet"]
         lengthen(work.bits, work.sizes, longer, shorter, rows, floor)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from perfectplay.chomp.sieve.lowlevel.bitsets import set_bit
 from perfectplay.chomp.sieve.lowlevel.intrinsics import LANES, VECTOR_BITS, Words
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import column_height, cut, flatten, size, unrank
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.jit import kernel
 
-LEAST_CLAIM = 1 << 20  # Words. Less is not worth a thread.
+LEAST_PREFAULT = 1 << 20  # Words. Less is not worth a thread.
 
 # One record for each number of rows r. The first three are addresses of sets in `Workspace.bits`.
 LEVEL = np.dtype(
@@ -51,13 +51,13 @@ def aligned_zeros(words: int) -> Words:
     return spare[skip : skip + words]
 
 
-def claim(work: Workspace, threads: int) -> None:
+def prefault(work: Workspace, threads: int) -> None:
     """Zero all sets but the top one on up to `threads`, so that the system hands them over now.
 
     A virtual machine can take as long to give out new memory as the sieve takes to fill it.
     """
     words = work.bits[: work.levels[-1]["won"]]
-    if (threads := min(threads, len(words) // LEAST_CLAIM)) > 1:
+    if (threads := min(threads, len(words) // LEAST_PREFAULT)) > 1:
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(lambda part: part.fill(0), np.array_split(words, threads)))
 
@@ -82,21 +82,21 @@ def _fill_masks(masks: Words, sizes: Words, leaf_bits: int, lengths: Words) -> N
                     set_bit(masks, table + child * LANES, rank)
 
 
-class Workshop:
-    """Makes the workspaces for one layout. Tests lower `leaf_bits` to reach the deep code."""
+class WorkspaceFactory:
+    """Makes the workspaces for one split. Tests lower `leaf_bits` to reach the deep code."""
 
-    def __init__(self, layout: Layout, leaf_bits: int = VECTOR_BITS) -> None:
+    def __init__(self, split: Split, leaf_bits: int = VECTOR_BITS) -> None:
         """Prepare the tables that all threads share."""
-        self.layout, self.leaf_bits = layout, leaf_bits
-        self.sizes = flatten(layout.top_sizes)
+        self.split, self.leaf_bits = split, leaf_bits
+        self.sizes = flatten(split.top_sizes)
         self.stop = np.zeros(1, np.int64)
         self._masks: Words | None = None
 
     def masks(self) -> Words:
         """Return the leaf masks, made on first use so that it is a worker that compiles."""
         if self._masks is None:
-            masks = aligned_zeros((self.layout.top + 1) * VECTOR_BITS * LANES)
-            _fill_masks(masks, self.sizes, self.leaf_bits, np.zeros(self.layout.top + 1, np.int64))
+            masks = aligned_zeros((self.split.top + 1) * VECTOR_BITS * LANES)
+            _fill_masks(masks, self.sizes, self.leaf_bits, np.zeros(self.split.top + 1, np.int64))
             self._masks = masks
         return self._masks
 
@@ -105,20 +105,20 @@ class Workshop:
 
         Each can list `capacity` losing positions. Memory that is never touched costs nothing.
         """
-        top, end = self.layout.top, LANES
+        top, end = self.split.top, LANES
 
         def reserve(rows: int) -> int:
             """Return the address of a new set for a block of `rows`, and move `end` past it."""
             nonlocal end
             address = end
-            end += -(-self.layout.top_sizes[rows][floor] // VECTOR_BITS) * LANES + LANES
+            end += -(-self.split.top_sizes[rows][floor] // VECTOR_BITS) * LANES + LANES
             return address
 
         tables = np.zeros((threads, top + 1), LEVEL)
         for levels in tables:
             levels["won"][:top] = [reserve(rows) for rows in range(top)]
             levels["dead"][1:] = [reserve(rows) for rows in range(top)]
-        if self.layout.streams:
+        if self.split.is_narrow:
             tables["sheet"][:, :top] = [reserve(rows) for rows in range(top)]
         else:
             # Sheets that are made anew for each base can lie where its dead prefixes will.

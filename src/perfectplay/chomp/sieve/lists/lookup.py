@@ -14,7 +14,7 @@ from perfectplay.chomp.sieve.lists.packing import (
     list_of,
 )
 from perfectplay.chomp.sieve.lists.unpacking import EVERY_RANK, find_group, unpack_range
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, borrow
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, without_refcount
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
     column_height,
     cut,
@@ -31,7 +31,7 @@ BAD_DIRECTORY, BAD_LISTS = -1, -2  # What a kernel returns in place of a count.
 _MEMBERS, _BASE, _MOST, _LEAST, CURSOR_WORDS = range(GROUP, GROUP + 5)
 
 
-class Solved(NamedTuple):
+class IndexedLists(NamedTuple):
     """Finished lists, and the sizes that number their top rows and their bases."""
 
     lists: Lists
@@ -42,7 +42,7 @@ class Solved(NamedTuple):
 @kernel
 def _seek(lists: Lists, base: int, rank: int, cursor: Words) -> int:
     """Move `cursor` to the group of `base` that answers for `rank`; return 0, or the fault."""
-    lists = borrow(lists)
+    lists = without_refcount(lists)
     if not entry_is_sound(lists, base):
         return BAD_DIRECTORY
     data, (offset, count) = lists.data, list_of(lists, base)
@@ -85,19 +85,19 @@ def is_listed(lists: Lists, base: int, rank: int) -> int:
 
 
 @kernel
-def find_wins(solved: Solved, lengths: Words, base: int, rank: int, bites: Words) -> int:
+def find_wins(indexed: IndexedLists, lengths: Words, base: int, rank: int, bites: Words) -> int:
     """Write into `bites` the winning bites of the position at (`base`, `rank`), and count them."""
-    top, height, cursor = row_count(solved.top_sizes), len(lengths) - 1, _new_cursor()
+    top, height, cursor = row_count(indexed.top_sizes), len(lengths) - 1, _new_cursor()
     found = 0
     for col in range(lengths[1]):
         height = column_height(lengths, height, col)
         left_base, left_rank = base, rank
         for row in range(height, 0, -1):
             if row > top:
-                left_base += cut(solved.base_sizes, row - top, lengths[row], col)
+                left_base += cut(indexed.base_sizes, row - top, lengths[row], col)
             else:
-                left_rank += cut(solved.top_sizes, row, lengths[row], col)
-            listed = _listed(solved.lists, left_base, left_rank, cursor)
+                left_rank += cut(indexed.top_sizes, row, lengths[row], col)
+            listed = _listed(indexed.lists, left_base, left_rank, cursor)
             if listed < 0:
                 return listed
             if listed:
@@ -108,14 +108,14 @@ def find_wins(solved: Solved, lengths: Words, base: int, rank: int, bites: Words
 
 
 @kernel
-def find_openings(solved: Solved, rows: int, cols: int, col: int, widths: Words) -> int:
+def find_openings(indexed: IndexedLists, rows: int, cols: int, col: int, widths: Words) -> int:
     """Find the bars of `rows` rows and up to `cols` columns that a bite in column `col` wins.
 
     `widths[row]` becomes the width of the bar that (row, col) wins, or 0. There is at most one, as
     the same bite in a wider bar could be answered by cutting it to that width.
     Returns 0, or a fault.
     """
-    lists, top_sizes, base_sizes = borrow(solved)
+    lists, top_sizes, base_sizes = without_refcount(indexed)
     top, cursor = row_count(top_sizes), _new_cursor()
     for row in range(1, rows):
         widths[row] = 0
@@ -137,13 +137,13 @@ def find_openings(solved: Solved, rows: int, cols: int, col: int, widths: Words)
 
 
 @kernel
-def read_positions(solved: Solved, cols: int, place: Words, positions: Words) -> int:
+def read_positions(indexed: IndexedLists, cols: int, place: Words, positions: Words) -> int:
     """Fill `positions` with the next losing positions that fit its rows and `cols` columns.
 
     `place` holds the base and the group to go on from, and moves; bases fall, and end at -1.
     Returns how many were written, or a fault.
     """
-    lists, top_sizes, base_sizes = borrow(solved)
+    lists, top_sizes, base_sizes = without_refcount(indexed)
     top, rows, wanted = row_count(top_sizes), row_count(base_sizes), positions.shape[1]
     lengths, ranks = np.zeros(top + rows + 2, np.int64), np.empty(GROUP, np.int64)
     above = np.zeros(

@@ -10,7 +10,7 @@ from perfectplay.chomp.sieve.lists import lookup
 from perfectplay.chomp.sieve.lists.packing import Lists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import flatten
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.errors import StorageError
 from perfectplay.jit import kernel
 
@@ -27,20 +27,22 @@ class SieveOracle(Oracle):
 
     def __init__(
         self,
-        layout: Layout,
+        split: Split,
         lists: Lists,
         losing_count: int,
         fault: Callable[[int], Exception] = _memory_fault,
         counts: Counts | None = None,
         in_order: Lists | None = None,
     ) -> None:
-        """Answer for `layout` from `lists`. With their `counts`, counting need not read them.
+        """Answer for `split` from `lists`. With their `counts`, counting need not read them.
 
         `in_order` is the same lists, mapped for reading straight through.
         """
-        self.shape, self.layout, self.losing_count = layout.shape, layout, losing_count
+        self.shape, self.split, self.losing_count = split.shape, split, losing_count
         self.nbytes = lists.data.nbytes + lists.directory.nbytes
-        self.solved = lookup.Solved(lists, flatten(layout.top_sizes), flatten(layout.base_sizes))
+        self.indexed = lookup.IndexedLists(
+            lists, flatten(split.top_sizes), flatten(split.base_sizes)
+        )
         self._fault, self._counts, self._in_order = fault, counts, in_order
 
     def _checked(self, result: int) -> int:
@@ -51,13 +53,13 @@ class SieveOracle(Oracle):
 
     def look_up(self, position: Position) -> bool:
         """Say whether the mover loses a position inside `shape`."""
-        base, rank = self.layout.locate(position)
-        return bool(self._checked(lookup.is_listed(self.solved.lists, base, rank)))
+        base, rank = self.split.locate(position)
+        return bool(self._checked(lookup.is_listed(self.indexed.lists, base, rank)))
 
     def wins_inside(self, position: Position) -> list[Bite]:
         """List the winning bites of a position inside `shape`."""
         lengths, bites = np.array([0, *position.rows]), np.empty((position.width, 2), np.int64)
-        found = lookup.find_wins(self.solved, lengths, *self.layout.locate(position), bites)
+        found = lookup.find_wins(self.indexed, lengths, *self.split.locate(position), bites)
         return [(row, col) for row, col in bites[: self._checked(found)].tolist()]
 
     def openings(self, rows: int, cols: int) -> list[Opening]:
@@ -71,7 +73,7 @@ class SieveOracle(Oracle):
         """Yield the winning bites in `columns` of the bars with `rows` rows and up to `cols`."""
         widths = np.zeros(rows, np.int64)
         for col in columns:
-            self._checked(lookup.find_openings(self.solved, rows, cols, col, widths))
+            self._checked(lookup.find_openings(self.indexed, rows, cols, col, widths))
             yield from (
                 (rows, width, row, col) for row, width in enumerate(widths.tolist()) if width
             )
@@ -79,13 +81,13 @@ class SieveOracle(Oracle):
     def _batches(self, rows: int, cols: int) -> Iterator[Words]:
         """Yield the losing positions of a box inside `shape`, in an array that is reused."""
         positions = np.empty((max(1024, BATCH_NUMBERS // rows), rows), np.int64)
-        place = np.array([self.layout.base_count - 1, 0])
+        place = np.array([self.split.base_count - 1, 0])
         # The bases with no row past the box's last are those of the highest ranks.
-        lengths = self.layout.base_rows[: max(0, rows - self.layout.top)]
-        last = self.layout.locate(Position(self.layout.top_rows + lengths))[0]
-        solved = self.solved._replace(lists=self._in_order or self.solved.lists)
+        lengths = self.split.base_rows[: max(0, rows - self.split.top)]
+        last = self.split.locate(Position(self.split.top_rows + lengths))[0]
+        indexed = self.indexed._replace(lists=self._in_order or self.indexed.lists)
         while place[0] >= last:
-            found = lookup.read_positions(solved, cols, place, positions)
+            found = lookup.read_positions(indexed, cols, place, positions)
             yield positions[: self._checked(found)]
 
     def count_inside(self, rows: int, cols: int) -> int:

@@ -16,12 +16,12 @@ from typing import NamedTuple
 from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     Bytes,
     Words,
-    borrow,
     count_bits,
     load_word,
     shift_down,
     store_word,
-    times,
+    without_refcount,
+    wrapping_mul,
 )
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import get
 from perfectplay.jit import inlined, kernel
@@ -38,7 +38,7 @@ class Lists(NamedTuple):
     directory: Words
     """Two words for each base."""
     key: int
-    """Goes into every check, so that a list from another layout fails them."""
+    """Goes into every check, so that a list from another split fails them."""
     trusted: bool = False
     """Whether they never left this process's memory, so that pulling marks need not check them."""
 
@@ -46,8 +46,8 @@ class Lists(NamedTuple):
 @inlined
 def mix(word: int) -> int:
     """Scramble a word, one to one. This is the last stage of SplitMix64."""
-    word = times(word ^ shift_down(word, 30), 0xBF58476D1CE4E5B9 - (1 << 64))
-    word = times(word ^ shift_down(word, 27), 0x94D049BB133111EB - (1 << 64))
+    word = wrapping_mul(word ^ shift_down(word, 30), 0xBF58476D1CE4E5B9 - (1 << 64))
+    word = wrapping_mul(word ^ shift_down(word, 27), 0x94D049BB133111EB - (1 << 64))
     return word ^ shift_down(word, 31)
 
 
@@ -111,7 +111,7 @@ def pack(ranks: Words, count: int, data: Bytes, offset: int, seed: int) -> int:
 
     `seed` is the key XOR the base's rank. There must be room for `packed_bound(count)` bytes.
     """
-    ranks, data = borrow(ranks), borrow(data)
+    ranks, data = without_refcount(ranks), without_refcount(data)
     at = offset + ENTRY_BYTES * group_count(count)
     for group in range(group_count(count)):
         members = ranks[group * GROUP : min(count, (group + 1) * GROUP)]
@@ -152,7 +152,9 @@ def group_parts(data: Bytes, offset: int, count: int, group: int) -> tuple[int, 
 
 
 @kernel
-def enter(lists: Lists, bases: Words, counts: Words, ends: Words, offset: int) -> None:
+def write_directory_entries(
+    lists: Lists, bases: Words, counts: Words, ends: Words, offset: int
+) -> None:
     """Write the directory entries of `bases`, whose lists end at `ends`, counted from `offset`."""
     for index in range(len(bases)):
         base, count = bases[index], counts[index]

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perfectplay.chomp.sieve.lists.packing import Lists, enter
+from perfectplay.chomp.sieve.lists.packing import Lists, write_directory_entries
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.ranks import Split
 
 
 class DamagedListError(Exception):
     """The list of an earlier wave failed its check."""
 
 
-class Packet(NamedTuple):
+class PackedLists(NamedTuple):
     """The lists of some bases, end to end in `data`, with each one's count and end."""
 
     bases: Words
@@ -24,33 +24,33 @@ class Packet(NamedTuple):
     data: Bytes
 
 
-def layout_key(layout: Layout) -> int:
-    """Return the number that goes into every check of this layout's lists."""
-    text = f"{','.join(map(str, layout.shape.rows))}/{layout.top}"
+def split_key(split: Split) -> int:
+    """Return the number that goes into every check of this split's lists."""
+    text = f"{','.join(map(str, split.shape.rows))}/{split.top}"
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
 
 
 class MemoryStore:
     """Lists in one array, which any thread may add to."""
 
-    def __init__(self, layout: Layout, reserve: int) -> None:
+    def __init__(self, split: Split, reserve: int) -> None:
         """Make an empty store with room for `reserve` bytes, which cost nothing until used."""
-        directory = np.zeros(2 * layout.base_count, np.int64)
-        self.lists = Lists(np.empty(reserve, np.uint8), directory, layout_key(layout), trusted=True)
+        directory = np.zeros(2 * split.base_count, np.int64)
+        self.lists = Lists(np.empty(reserve, np.uint8), directory, split_key(split), trusted=True)
         self.used = 0
         self.losing_count = 0
         self._lock = threading.Lock()
 
-    def add(self, packet: Packet) -> None:
-        """Copy a packet in, and enter its bases in the directory."""
+    def add(self, packed: PackedLists) -> None:
+        """Copy some packed lists in, and enter its bases in the directory."""
         with self._lock:
-            end = self.used + len(packet.data)
+            end = self.used + len(packed.data)
             if end > len(self.lists.data):
                 # Threads that are reading the old array find in it all that their wave needs.
                 larger = np.empty(end + end // 2, np.uint8)
                 larger[: self.used] = self.lists.data[: self.used]
                 self.lists = self.lists._replace(data=larger)
-            self.lists.data[self.used : end] = packet.data
-            enter(self.lists, packet.bases, packet.counts, packet.ends, self.used)
+            self.lists.data[self.used : end] = packed.data
+            write_directory_entries(self.lists, packed.bases, packed.counts, packed.ends, self.used)
             self.used = end
-            self.losing_count += int(packet.counts.sum())
+            self.losing_count += int(packed.counts.sum())

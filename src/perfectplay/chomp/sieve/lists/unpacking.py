@@ -1,4 +1,4 @@
-"""Reading ranks back from the packed lists that `lists.py` describes."""
+"""Reading ranks back from the packed lists that `packing.py` describes."""
 
 from typing import NamedTuple
 

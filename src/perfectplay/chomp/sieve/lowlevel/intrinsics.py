@@ -224,7 +224,7 @@ def shift_down(code: _Code, word: Any, places: Any) -> Any:
 
 
 @_word_operation(_int, _int)
-def times(code: _Code, left: Any, right: Any) -> Any:
+def wrapping_mul(code: _Code, left: Any, right: Any) -> Any:
     """Multiply modulo 2^64. Numba's `*` lets LLVM assume that nothing overflows."""
     return code.builder.mul(left, right)
 
@@ -270,7 +270,7 @@ def read_flag(code: _Code, words: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def borrow(_: Any, kind: Any) -> Any:
+def without_refcount(_: Any, kind: Any) -> Any:
     """Return an array, or a tuple with arrays, that is not reference-counted.
 
     The counts are atomic and shared between threads, which hot loops cannot afford. Use it only on

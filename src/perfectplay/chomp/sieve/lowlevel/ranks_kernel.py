@@ -1,4 +1,4 @@
-"""The sizes and ranks of `ranks.py`, as kernels use them.
+"""The sizes and ranks of `plan/ranks.py`, as kernels use them.
 
 A table with rows of different lengths is one flat array, which begins with where each row starts:
 

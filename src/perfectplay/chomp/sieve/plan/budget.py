@@ -4,37 +4,44 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from perfectplay.chomp.notation import describe
-from perfectplay.chomp.position import Position, lying
+from perfectplay.chomp.position import Position, canonical
 from perfectplay.chomp.settings import Settings, job_count, memory_budget
-from perfectplay.chomp.sieve.plan.costs import Census, Estimate, Keep, candidates
+from perfectplay.chomp.sieve.plan.costs import CostModel, ListStorage, Plan, candidates
 from perfectplay.errors import TooLargeError
 from perfectplay.resources import format_bytes
 
 
-def best_within(shape: Position, budget: int, jobs: int, keep: Keep) -> Estimate | None:
+def best_within(shape: Position, budget: int, jobs: int, storage: ListStorage) -> Plan | None:
     """Return the best way to solve `shape` in `budget` bytes, if there is one."""
-    if Census(shape).least_memory(keep) > budget:
+    if CostModel(shape).least_memory(storage) > budget:
         return None
-    ways = candidates(shape, jobs, keep)
-    return next((way for way in ways if way.memory <= budget), None)
+    plans = candidates(shape, jobs, storage)
+    return next((plan for plan in plans if plan.memory <= budget), None)
 
 
 def choose(
-    shape: Position, asked: Position, settings: Settings, keep: Keep = Keep.IN_MEMORY
-) -> Estimate:
+    shape: Position,
+    asked: Position,
+    settings: Settings,
+    storage: ListStorage = ListStorage.IN_MEMORY,
+) -> Plan:
     """Return the best way to solve `shape`, or refuse it by the name of the position `asked`."""
     budget, jobs = memory_budget(settings), job_count(settings)
-    if way := best_within(shape, budget, jobs, keep):
-        return way
-    need, way_out = Census(shape).least_memory(keep), ""
+    if plan := best_within(shape, budget, jobs, storage):
+        return plan
+    need, way_out = CostModel(shape).least_memory(storage), ""
     # Where the bound alone rules it out, a closer figure is worth having only if it comes quickly.
     if need <= budget or (need < 1e13 and (shape.is_bar or shape.squares < 100_000)):
-        need = min((way.memory for way in candidates(shape, jobs, keep)), default=need)
-        on_disk = candidates(shape, jobs, Keep.ON_DISK) if asked.is_bar else []
-        if any(way.memory <= budget for way in on_disk):
+        need = min((plan.memory for plan in candidates(shape, jobs, storage)), default=need)
+        on_disk = candidates(shape, jobs, ListStorage.ON_DISK) if asked.is_bar else []
+        if any(plan.memory <= budget for plan in on_disk):
             way_out = " (`chomp build` can solve it on disk)"
     raise too_large(
-        asked, need, budget, lambda bar: bool(best_within(bar, budget, jobs, keep)), way_out=way_out
+        asked,
+        need,
+        budget,
+        lambda bar: bool(best_within(bar, budget, jobs, storage)),
+        way_out=way_out,
     )
 
 
@@ -68,7 +75,7 @@ def _largest(asked: Position, fits: Callable[[Position], bool]) -> str:
         place = bisect_left(sides, True, key=lambda side: not fits(bar_of(side)))
         return bar_of(sides[place - 1]) if place else None
 
-    wide = lying(asked)
+    wide = canonical(asked)
     narrow = range(wide.height + 1, wide.width)
     bar = most(lambda cols: Position.bar(wide.height, cols), narrow) if wide.height < 99 else None
     bar = bar or most(lambda rows: Position.bar(rows, rows + 1), range(3, 40))

@@ -11,8 +11,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from perfectplay.chomp.position import Position, count_shapes, lying
-from perfectplay.chomp.sieve.plan.ranks import LEAST_TOP, Layout, block_sizes, padded_rows
+from perfectplay.chomp.position import Position, canonical, count_shapes
+from perfectplay.chomp.sieve.plan.ranks import LEAST_TOP, Split, block_sizes, padded_rows
 
 START_SECONDS, START_BYTES = 1.2, 140e6  # Python, Numba and the compiled kernels.
 LOSING_SECONDS = 75e-9  # To find a losing position and pack it.
@@ -35,7 +35,7 @@ CACHE_BITS = 1 << 28
 MEMORY_WEIGHT = 0.25  # Twice the memory is worth it for a sixth less time.
 
 
-class Keep(Enum):
+class ListStorage(Enum):
     """Where a job keeps its lists of losing positions."""
 
     IN_MEMORY = auto()
@@ -44,10 +44,10 @@ class Keep(Enum):
     """Nowhere if the base is one row, and otherwise in memory, for later bases to read."""
 
 
-class Estimate(NamedTuple):
+class Plan(NamedTuple):
     """A way to solve a shape, and about what it will take."""
 
-    layout: Layout
+    split: Split
     seconds: float
     core_seconds: float
     memory: float
@@ -62,13 +62,13 @@ class Estimate(NamedTuple):
 
 def orientations(shape: Position) -> list[Position]:
     """List the ways up in which `shape` is worth costing. Standing up can suit a ragged one."""
-    wide = lying(shape)
+    wide = canonical(shape)
     if wide.is_bar or wide.width > max(MOST_STANDING, 4 * wide.height):
         return [wide]
     return list(dict.fromkeys([wide, wide.mirror()]))
 
 
-class Census:
+class CostModel:
     """Counts of the shapes inside one shape, from which all the costs follow."""
 
     def __init__(self, shape: Position) -> None:
@@ -81,12 +81,12 @@ class Census:
         self.losing = (3.2 - 1.7 * narrow / wide) / shape.squares * self.positions
         self.list_bytes = self.losing * min(2.3, 1.2 + self.positions / self.losing / 2800)
 
-    def least_memory(self, keep: Keep) -> float:
+    def least_memory(self, storage: ListStorage) -> float:
         """Return a lower bound on the memory needed, which is quick to find at any size."""
         sheet = self.positions / (max(self.shape.width, len(self.rows)) + 1) / 8
         two_rows = (padded_rows(each)[:2] for each in orientations(self.shape))
         block = min((first + 1 - second / 2) * (second + 1) for first, second in two_rows) / 8
-        lists = self.list_bytes if keep is Keep.IN_MEMORY else min(self.list_bytes, sheet)
+        lists = self.list_bytes if storage is ListStorage.IN_MEMORY else min(self.list_bytes, sheet)
         return max(block, lists)
 
     def size(self, rows: int, floor: int) -> int:
@@ -133,31 +133,33 @@ class Census:
         """Return the bytes of such a block's losing ranks, as found and as packed."""
         return 14 * self.size(top, floor) * self.losing / self.positions
 
-    def splits(self, jobs: int, keep: Keep) -> Iterator[Estimate]:
+    def splits(self, jobs: int, storage: ListStorage) -> Iterator[Plan]:
         """Estimate each possible split on `jobs` threads."""
         if self.positions >= MOST_POSITIONS:
             return
         for top in range(LEAST_TOP, min(len(self.rows), MOST_TOP + 1)):
             block = self.size(top, 0)
-            streams = top == len(self.rows) - 1
+            is_narrow = top == len(self.rows) - 1
             if (
                 (block * self.losing / self.positions < MOST_LIST)
-                if streams
+                if is_narrow
                 else block < MOST_BLOCK
             ):
-                yield self.estimate(top, jobs, keep)
+                yield self.estimate(top, jobs, storage)
 
-    def estimate(self, top: int, jobs: int, keep: Keep) -> Estimate:
+    def estimate(self, top: int, jobs: int, storage: ListStorage) -> Plan:
         """Estimate the split after `top` rows, on `jobs` threads."""
-        layout = Layout(self.shape, top)
+        split = Split(self.shape, top)
         bases, block = self.rows_from[top][0], self.size(top, 0)
         pulls = sum(length for _, length in self.rows_from[top:])
-        held = keep is Keep.IN_MEMORY or (keep is Keep.IF_NEEDED and not layout.streams)
+        held = storage is ListStorage.IN_MEMORY or (
+            storage is ListStorage.IF_NEEDED and not split.is_narrow
+        )
         lists = held * (self.list_bytes + 16 * bases)
         work = self.losing * LOSING_SECONDS + self.positions * (top - 1.7) * LEVEL_SECONDS
-        work += self.losing * DISK_LOSING_SECONDS * (keep is Keep.ON_DISK)
+        work += self.losing * DISK_LOSING_SECONDS * (storage is ListStorage.ON_DISK)
         first = self.workspace(top, 0)
-        if layout.streams:
+        if split.is_narrow:
             work += self.positions * FAR_SECONDS * (block > CACHE_BITS)
             threads = max(1, min(jobs, block // LEAST_SHARED_BLOCK))
             # Threads wait for one another where one step is much of a block, as in a square.
@@ -168,7 +170,7 @@ class Census:
             columns = self.rows[top]
             sources = bases * (columns * top + sum(self.rows[top:]) / 2)
             work += self.losing * pulls * PULL_SECONDS + sources * SOURCE_SECONDS
-            if keep is Keep.ON_DISK:
+            if storage is ListStorage.ON_DISK:
                 work += self.losing * pulls * DISK_PULL_SECONDS + sources * DISK_SOURCE_SECONDS
             # The first waves have too few bases to share out.
             alone = min(1.0, 2.5 * block / self.positions * math.sqrt(jobs / 2))
@@ -177,12 +179,12 @@ class Census:
             late = jobs * self.workspace(top, columns // 3)
             scratch = max(first, early)
             memory = max(first, early + lists / 6, late + lists)
-        serial = scratch * FRESH_BYTE_SECONDS + layout.wave_count * WAVE_SECONDS
+        serial = scratch * FRESH_BYTE_SECONDS + split.wave_count * WAVE_SECONDS
         seconds = START_SECONDS + serial + work / gain
-        return Estimate(layout, seconds, work + serial, START_BYTES + memory, pulls)
+        return Plan(split, seconds, work + serial, START_BYTES + memory, pulls)
 
 
-def candidates(shape: Position, jobs: int, keep: Keep) -> list[Estimate]:
+def candidates(shape: Position, jobs: int, storage: ListStorage) -> list[Plan]:
     """Estimate the ways to solve `shape` or its mirror image, the best first."""
-    found = [way for each in orientations(shape) for way in Census(each).splits(jobs, keep)]
+    found = [plan for each in orientations(shape) for plan in CostModel(each).splits(jobs, storage)]
     return sorted(found, key=lambda each: each.score(each.memory))

@@ -42,7 +42,7 @@ def padded_rows(shape: Position) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Split:
     """A shape to solve, and the split of its rows into `top` rows and a base."""
 
     shape: Position
@@ -53,9 +53,9 @@ class Layout:
         if not LEAST_TOP <= self.top < len(padded_rows(self.shape)):
             raise ValueError(f"cannot split {self.shape.height} rows after {self.top}")
 
-    def __reduce__(self) -> tuple[type["Layout"], tuple[Position, int]]:
+    def __reduce__(self) -> tuple[type["Split"], tuple[Position, int]]:
         """Tell pickle to leave out the tables."""
-        return Layout, (self.shape, self.top)
+        return Split, (self.shape, self.top)
 
     @cached_property
     def top_rows(self) -> tuple[int, ...]:
@@ -88,7 +88,7 @@ class Layout:
         return sum(self.base_rows) + 1
 
     @property
-    def streams(self) -> bool:
+    def is_narrow(self) -> bool:
         """Whether the base is a single row, so that one sheet of dead prefixes serves them all."""
         return len(self.base_rows) == 1
 

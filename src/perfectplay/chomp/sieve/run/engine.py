@@ -11,13 +11,13 @@ import numpy as np
 from perfectplay.chomp.position import count_shapes
 from perfectplay.chomp.sieve.core.bases import solve_bases
 from perfectplay.chomp.sieve.core.block import DAMAGED, FULL, STOPPED
-from perfectplay.chomp.sieve.core.workspace import Workshop, Workspace, claim
+from perfectplay.chomp.sieve.core.workspace import Workspace, WorkspaceFactory, prefault
 from perfectplay.chomp.sieve.lists.packing import Lists
-from perfectplay.chomp.sieve.lists.store import DamagedListError, Packet
+from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import VECTOR_BITS, Words
-from perfectplay.chomp.sieve.plan.ranks import Layout
-from perfectplay.chomp.sieve.run.narrow import LEAST_STRIDE, Sink, Stream, packet_of
-from perfectplay.chomp.sieve.run.waves import Planner, Task, cost_of
+from perfectplay.chomp.sieve.plan.ranks import Split
+from perfectplay.chomp.sieve.run.narrow import LEAST_STRIDE, NarrowRun, Sink, pack_base
+from perfectplay.chomp.sieve.run.waves import Task, WavePlanner, cost_of
 
 REPORT_SECONDS = 0.1
 
@@ -30,25 +30,25 @@ class Stopped(Exception):
 
 
 class Engine:
-    """The sieve for one layout. Any number of threads may run its tasks at once.
+    """The sieve for one split. Any number of threads may run its tasks at once.
 
     With `tiny`, a number of bits for a leaf, every other size is as small as it can be too, so that
     small shapes go through all the code that large ones do.
     """
 
-    def __init__(self, layout: Layout, tiny: int | None = None) -> None:
-        """Prepare to solve `layout`."""
-        self.layout, self.tiny = layout, tiny
-        self.workshop = Workshop(layout, tiny or VECTOR_BITS)
-        self.planner = Planner(layout)
-        self.cost = cost_of(count_shapes(layout.shape), layout.base_count)
+    def __init__(self, split: Split, tiny: int | None = None) -> None:
+        """Prepare to solve `split`."""
+        self.split, self.tiny = split, tiny
+        self.factory = WorkspaceFactory(split, tiny or VECTOR_BITS)
+        self.planner = WavePlanner(split)
+        self.cost = cost_of(count_shapes(split.shape), split.base_count)
         self.cost_done = 0
         self._lock = threading.Lock()
         self._spare: list[tuple[int, Workspace]] = []
 
     def stop(self) -> None:
         """Make every running task raise Stopped, within moments."""
-        self.workshop.stop[0] = 1
+        self.factory.stop[0] = 1
 
     def stream(self, floors: range, earlier: Lists | None, jobs: int, sink: Sink) -> None:
         """Solve bases of one row in order, giving each one's losing ranks to `sink`."""
@@ -56,33 +56,35 @@ class Engine:
         def counted(floor: int, ranks: Words) -> None:
             """Pass a base on, and count it as done."""
             sink(floor, ranks)
-            self._count(cost_of(self.layout.top_sizes[-1][floor]))
+            self._count(cost_of(self.split.top_sizes[-1][floor]))
 
-        Stream(self.workshop, floors, 1 if self.tiny else LEAST_STRIDE).run(earlier, jobs, counted)
-        if self.workshop.stop[0]:
+        NarrowRun(self.factory, floors, 1 if self.tiny else LEAST_STRIDE).run(
+            earlier, jobs, counted
+        )
+        if self.factory.stop[0]:
             raise Stopped
 
     def run_task(
-        self, task: Task, lists: Lists, sink: Callable[[Packet], None], jobs: int = 1
+        self, task: Task, lists: Lists, sink: Callable[[PackedLists], None], jobs: int = 1
     ) -> None:
         """Solve the bases of `task` from the `lists` of earlier waves, and give `sink` theirs.
 
         Only a task that runs alone uses more than one of the `jobs` threads: a run of one-row
         bases, or the first wave.
         """
-        if self.layout.streams:
+        if self.split.is_narrow:
             self.stream(
                 range(task.wave, task.wave + task.bases),
                 lists,
                 jobs,
-                lambda floor, ranks: sink(packet_of(self.workshop, lists.key, floor, ranks)),
+                lambda floor, ranks: sink(pack_base(self.factory, lists.key, floor, ranks)),
             )
             return
         bases, floors = self.planner.bases(task)
         capacity = self._capacity(floors[0])
         with self._workspace(task.least_floor, int(floors[0])) as work:
             if task.wave == 0:
-                claim(work, jobs)
+                prefault(work, jobs)
             while len(bases):
                 if len(work.found) < capacity + VECTOR_BITS:
                     work = work._replace(found=np.empty(capacity + VECTOR_BITS, np.int64))
@@ -96,7 +98,11 @@ class Engine:
                 if outcome == DAMAGED:
                     raise DamagedListError
                 if done:
-                    sink(Packet(bases[:done], counts[:done], ends[:done], data[: ends[done - 1]]))
+                    sink(
+                        PackedLists(
+                            bases[:done], counts[:done], ends[:done], data[: ends[done - 1]]
+                        )
+                    )
                 elif outcome == FULL:
                     capacity *= 2
                 bases = bases[done:]
@@ -104,7 +110,7 @@ class Engine:
 
     def _capacity(self, floor: int) -> int:
         """Guess high at the losing positions in a block; `run_task` doubles a guess too low."""
-        return 1 if self.tiny else self.layout.top_sizes[-1][floor] // 48 + (1 << 16)
+        return 1 if self.tiny else self.split.top_sizes[-1][floor] // 48 + (1 << 16)
 
     @contextmanager
     def _workspace(self, least_floor: int, task_floor: int) -> Iterator[Workspace]:
@@ -120,7 +126,7 @@ class Engine:
             fitting = [(each, at) for at, (each, _) in enumerate(self._spare) if each <= floor]
             floor, work = self._spare.pop(max(fitting)[1]) if fitting else (floor, None)
         if work is None:
-            [work] = self.workshop.workspaces(floor, 1, self._capacity(floor) + VECTOR_BITS)
+            [work] = self.factory.workspaces(floor, 1, self._capacity(floor) + VECTOR_BITS)
         yield work
         with self._lock:
             self._spare.append((floor, work))
@@ -131,7 +137,7 @@ class Engine:
             self.cost_done += cost
 
 
-class Crew:
+class ThreadRunner:
     """Threads that run an engine's work, while the caller's own stays free for Ctrl-C."""
 
     def __init__(self, engine: Engine, jobs: int, report: Callable[[float], None]) -> None:
@@ -139,7 +145,7 @@ class Crew:
         self.engine, self.threads, self.report = engine, jobs, report
         self._pool = ThreadPoolExecutor(jobs, "sieve")
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> "ThreadRunner":
         """Report that nothing is done yet."""
         self.report(0.0)
         return self

@@ -22,9 +22,9 @@ from perfectplay.chomp.sieve.core.prefixes import (
     open_sources,
     pull_prefixes,
 )
-from perfectplay.chomp.sieve.core.workspace import Workshop, Workspace
+from perfectplay.chomp.sieve.core.workspace import Workspace, WorkspaceFactory
 from perfectplay.chomp.sieve.lists.packing import Lists, pack, packed_bound
-from perfectplay.chomp.sieve.lists.store import DamagedListError, Packet
+from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists
 from perfectplay.chomp.sieve.lists.unpacking import new_scratch
 from perfectplay.chomp.sieve.lowlevel.bitsets import merge, set_bit
 from perfectplay.chomp.sieve.lowlevel.intrinsics import VECTOR_BITS, Words
@@ -64,23 +64,25 @@ def _advance(
     return total, outcome
 
 
-def packet_of(workshop: Workshop, key: int, floor: int, ranks: Words) -> Packet:
+def pack_base(factory: WorkspaceFactory, key: int, floor: int, ranks: Words) -> PackedLists:
     """Pack the losing ranks of the base whose one row is `floor` long."""
-    base = workshop.layout.base_count - 1 - floor
+    base = factory.split.base_count - 1 - floor
     data = np.empty(packed_bound(len(ranks)), np.uint8)
     end = pack(ranks, len(ranks), data, 0, key ^ base)
     if end >> 32:
         raise TooLargeError("One list of losing positions has passed the limit of 4 GiB.")
-    return Packet(np.array([base]), np.array([len(ranks)]), np.array([end]), data[:end])
+    return PackedLists(np.array([base]), np.array([len(ranks)]), np.array([end]), data[:end])
 
 
-class Stream:
+class NarrowRun:
     """Solves a run of bases of one row."""
 
-    def __init__(self, workshop: Workshop, floors: range, least_stride: int = LEAST_STRIDE) -> None:
+    def __init__(
+        self, factory: WorkspaceFactory, floors: range, least_stride: int = LEAST_STRIDE
+    ) -> None:
         """Prepare to solve the bases whose row has a length in `floors`."""
-        self.workshop, self.floors, self.least_stride = workshop, floors, least_stride
-        self._sizes = np.array(workshop.layout.top_sizes[-1], np.int64)
+        self.factory, self.floors, self.least_stride = factory, floors, least_stride
+        self._sizes = np.array(factory.split.top_sizes[-1], np.int64)
         self._rising = -self._sizes
         # For each base in hand, the rank from which up its marks on the sheet are final.
         self._frontiers = {floors.start - 1: DONE}
@@ -88,15 +90,15 @@ class Stream:
 
     def run(self, earlier: Lists | None, jobs: int, sink: Sink) -> None:
         """Solve the run on up to `jobs` threads. `earlier` holds the lists of any bases before."""
-        layout, first = self.workshop.layout, self.floors.start
+        split, first = self.factory.split, self.floors.start
         threads = max(1, min(jobs, int(self._sizes[first]) // (2 * self.least_stride)))
         # Two losing positions never differ in the first row alone, which bounds their number.
-        capacity = block_sizes(layout.top_rows[1:])[-1][first] + VECTOR_BITS
-        spaces = self.workshop.workspaces(first, threads, capacity)
+        capacity = block_sizes(split.top_rows[1:])[-1][first] + VECTOR_BITS
+        spaces = self.factory.workspaces(first, threads, capacity)
         if earlier is not None and first:
             sources = np.zeros(first, SOURCE)
             sources["floor"] = np.arange(first)
-            sources["base"] = layout.base_count - 1 - sources["floor"]
+            sources["base"] = split.base_count - 1 - sources["floor"]
             opened = open_sources(earlier, sources)
             if not (opened and pull_prefixes(spaces[0], earlier, sources, first, new_scratch())):
                 raise DamagedListError
@@ -119,7 +121,7 @@ class Stream:
                 sink(floor, work.found[:count])
                 self._publish(floor, DONE)
         except BaseException:
-            self.workshop.stop[0] = 1
+            self.factory.stop[0] = 1
             raise
 
     def _solve(self, work: Workspace, base_floor: int, threads: int) -> int:
@@ -127,7 +129,7 @@ class Stream:
         share = int(self._sizes[base_floor]) // (4 * threads) if threads > 1 else MOST_STRIDE
         stride = min(MOST_STRIDE, max(self.least_stride, share))
         floor, count, outcome = base_floor, 0, PAUSED
-        while outcome == PAUSED and not self.workshop.stop[0]:
+        while outcome == PAUSED and not self.factory.stop[0]:
             pause_at = int(self._rising.searchsorted(self._rising[floor] + stride))
             # The leaf at the end of a block is solved whole, without a pause.
             reach = int(self._sizes[pause_at]) if pause_at < len(self._sizes) else 0
@@ -143,9 +145,9 @@ class Stream:
     def _wait(self, floor: int, rank: int) -> bool:
         """Wait until the base `floor` has come down to `rank`; return False if told to stop."""
         with self._moved:
-            while self._frontiers.get(floor, rank + 1) > rank and not self.workshop.stop[0]:
+            while self._frontiers.get(floor, rank + 1) > rank and not self.factory.stop[0]:
                 self._moved.wait(0.1)
-        return not self.workshop.stop[0]
+        return not self.factory.stop[0]
 
     def _publish(self, floor: int, rank: int) -> None:
         """Let the next base know that the base `floor` has come down to `rank`."""

@@ -20,7 +20,7 @@ from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
     size,
     unrank,
 )
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.jit import kernel
 
 LEAST_TASK = 1 << 25  # Positions; about ten milliseconds. Less is not worth handing over.
@@ -96,16 +96,16 @@ def _list_wave(
     return count
 
 
-class Planner:
-    """Lists the waves of one layout and cuts them into tasks."""
+class WavePlanner:
+    """Lists the waves of one split and cuts them into tasks."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, split: Split) -> None:
         """Prepare the tables that listing needs."""
-        self.layout = layout
-        self.base_sizes = flatten(layout.base_sizes)
-        self._block_sizes = np.array(layout.top_sizes[-1], np.int64)
+        self.split = split
+        self.base_sizes = flatten(split.base_sizes)
+        self._block_sizes = np.array(split.top_sizes[-1], np.int64)
         room = [[0]]
-        for most in reversed(layout.base_rows):
+        for most in reversed(split.base_rows):
             below = room[-1]
             room.append([length + below[min(length, len(below) - 1)] for length in range(most + 1)])
         self._room = flatten([[0], *room[:0:-1]])
@@ -128,12 +128,12 @@ class Planner:
 
     def bases(self, task: Task) -> tuple[Words, Words]:
         """Return the rank and the floor of each base of a task."""
-        if self.layout.streams:
+        if self.split.is_narrow:
             steps = np.arange(task.bases)
             return task.first - steps, task.wave + steps
         return self._list(task.wave, task.first, task.bases)
 
-    def split(self, task: Task, parts: int) -> list[Task]:
+    def divide(self, task: Task, parts: int) -> list[Task]:
         """Cut a task of one wave into about `parts` tasks."""
         bases, floors = self.bases(task)
         return self._tasks(task.wave, bases, floors, task.cost // parts + 1, task.least_floor)
@@ -161,22 +161,22 @@ class Planner:
             for task in stage.tasks:
                 if task.wave >= waves:
                     return
-                yield self.bases(task)[0][: waves - task.wave if self.layout.streams else None]
+                yield self.bases(task)[0][: waves - task.wave if self.split.is_narrow else None]
 
     def stages(self, pieces: int, first_wave: int = 0, least: int = LEAST_TASK) -> Iterator[Stage]:
         """Plan the waves from `first_wave` on, each in about `pieces` tasks of at least `least`.
 
         With a base of one row, it is the whole run of waves that is cut into `pieces`.
         """
-        if self.layout.streams:
-            sizes = self._block_sizes[first_wave : self.layout.wave_count]
+        if self.split.is_narrow:
+            sizes = self._block_sizes[first_wave : self.split.wave_count]
             share = max(least, int(cost_of(sizes).sum()) // pieces + 1)
             for start, count, positions in _cut(sizes, share):
                 wave = first_wave + start
-                task = Task(wave, self.layout.base_count - 1 - wave, count, positions, wave)
+                task = Task(wave, self.split.base_count - 1 - wave, count, positions, wave)
                 yield Stage([task], wave + count)
             return
-        for area in range(first_wave, self.layout.wave_count):
+        for area in range(first_wave, self.split.wave_count):
             share = max(least, min(MOST_TASK, self._wave_cost(area) // pieces))
             least_floor = int(self._list(area, -1, 1)[1][0])
             tasks = [

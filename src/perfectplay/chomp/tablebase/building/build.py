@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from perfectplay.chomp.position import Position, lying
+from perfectplay.chomp.position import Position, canonical
 from perfectplay.chomp.settings import Settings, check, job_count, memory_budget, reporter
 from perfectplay.chomp.sieve.plan.budget import too_large
-from perfectplay.chomp.sieve.plan.costs import Census, Keep, candidates
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.costs import CostModel, ListStorage, candidates
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, HEADER, LISTS, Header, read_header
 from perfectplay.errors import StorageError, TooLargeError
-from perfectplay.files import is_draft, reason
+from perfectplay.files import is_draft, os_message
 from perfectplay.resources import format_bytes
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def build(
     )
     if client is None and not header.complete:
         _check_memory(header, threads, settings)
-    return carry_out(path, header, client, settings).to_json()
+    return run_build(path, header, client, settings).to_json()
 
 
 def _existing(folder: Path, asked: Position) -> Header | None:
@@ -65,13 +65,13 @@ def _existing(folder: Path, asked: Position) -> Header | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise StorageError(f"Cannot build in {folder}: {reason(error)}.") from None
+        raise StorageError(f"Cannot build in {folder}: {os_message(error)}.") from None
     if not names:
         return None
     if HEADER not in names:
         raise StorageError(f"The folder {folder} holds other files: choose a new or empty one.")
     header = read_header(folder)
-    if header.layout.shape != lying(asked):
+    if header.split.shape != canonical(asked):
         raise StorageError(
             f"The folder {folder} holds a tablebase of {header.box[0]}x{header.box[1]}: "
             "choose a new or empty one."
@@ -79,37 +79,43 @@ def _existing(folder: Path, asked: Position) -> Header | None:
     return header
 
 
-def layout_for_disk(box: Position, threads: int, local_budget: int | None) -> Layout | None:
+def split_for_disk(box: Position, threads: int, local_budget: int | None) -> Split | None:
     """Return the best split for a build on `threads`, which share a budget unless on a cluster."""
-    ways = candidates(box, threads, Keep.ON_DISK)
+    plans = candidates(box, threads, ListStorage.ON_DISK)
     if local_budget is None:
         # Workers cannot share a sheet, and each has memory of its own.
-        alone = {way.layout: way for way in candidates(box, 1, Keep.ON_DISK)}
-        ways = [alone[way.layout] if way.layout.streams else way for way in ways]
+        alone = {plan.split: plan for plan in candidates(box, 1, ListStorage.ON_DISK)}
+        plans = [alone[plan.split] if plan.split.is_narrow else plan for plan in plans]
         return (
-            min(ways, key=lambda way: way.score(alone[way.layout].memory)).layout if ways else None
+            min(plans, key=lambda plan: plan.score(alone[plan.split].memory)).split
+            if plans
+            else None
         )
-    return next((way.layout for way in ways if way.memory <= local_budget), None)
+    return next((plan.split for plan in plans if plan.memory <= local_budget), None)
 
 
-def _choose(asked: Position, folder: Path, threads: int, local: bool, settings: Settings) -> Layout:
+def _choose(asked: Position, folder: Path, threads: int, local: bool, settings: Settings) -> Split:
     """Return the split for a new build, refusing one that the disk or the memory cannot hold."""
     free = shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
-    need = Census(asked).list_bytes
+    need = CostModel(asked).list_bytes
     # The estimate can be a little high, and a build survives a full disk, so doubt lets it start.
     if need > 1.25 * free + 1e6:
-        raise too_large(asked, need, free, lambda bar: Census(bar).list_bytes <= free, "disk")
+        raise too_large(asked, need, free, lambda bar: CostModel(bar).list_bytes <= free, "disk")
     budget = memory_budget(settings)
-    if layout := layout_for_disk(asked, threads, budget if local else None):
-        return layout
-    ways = candidates(asked, threads, Keep.ON_DISK)
-    need = min((way.memory for way in ways), default=Census(asked).positions / 8)
-    raise too_large(asked, need, budget, lambda bar: bool(layout_for_disk(bar, threads, budget)))
+    if split := split_for_disk(asked, threads, budget if local else None):
+        return split
+    plans = candidates(asked, threads, ListStorage.ON_DISK)
+    need = min((plan.memory for plan in plans), default=CostModel(asked).positions / 8)
+    raise too_large(asked, need, budget, lambda bar: bool(split_for_disk(bar, threads, budget)))
 
 
 def _check_memory(header: Header, threads: int, settings: Settings) -> None:
     """Refuse to go on with a build whose split was chosen for more memory than there is here."""
-    need = Census(header.layout.shape).estimate(header.layout.top, threads, Keep.ON_DISK).memory
+    need = (
+        CostModel(header.split.shape)
+        .estimate(header.split.top, threads, ListStorage.ON_DISK)
+        .memory
+    )
     if need > (budget := memory_budget(settings)):
         raise TooLargeError(
             f"Going on with this build on {threads} thread{'s' * (threads > 1)} would need about "
@@ -129,11 +135,11 @@ def locked(folder: Path, job: str) -> Iterator[None]:
         except Timeout:
             raise StorageError(f"Another {job} is running in {folder}.") from None
         except OSError as error:
-            raise StorageError(f"Cannot write in {folder}: {reason(error)}.") from None
+            raise StorageError(f"Cannot write in {folder}: {os_message(error)}.") from None
         yield
 
 
-def carry_out(
+def run_build(
     folder: Path,
     planned: Header,
     client: "Client | None",
@@ -147,12 +153,12 @@ def carry_out(
         if not planned.complete:
             stack.enter_context(locked(folder, "build"))
         # Another build may have come and gone since the folder was first looked at.
-        header = _existing(folder, planned.layout.shape) or planned
+        header = _existing(folder, planned.split.shape) or planned
         if header.waves_done:
             _log.info(
                 "Checking the finished tablebase that is there."
                 if header.complete
-                else f"Going on from wave {header.waves_done} of {header.layout.wave_count}."
+                else f"Going on from wave {header.waves_done} of {header.split.wave_count}."
             )
             check_bytes(folder, header, reporter(settings))
         return header if header.complete else _run_waves(folder, header, client, settings, tiny)
@@ -162,29 +168,31 @@ def _run_waves(
     folder: Path, header: Header, client: "Client | None", settings: Settings, tiny: int | None
 ) -> Header:
     """Run the waves that are left, writing the header after each stage."""
-    from perfectplay.chomp.sieve.run.engine import Crew
+    from perfectplay.chomp.sieve.run.engine import ThreadRunner
     from perfectplay.chomp.tablebase.building.tasks import PARTS, Builder, writing_in
 
-    builder = Builder(folder, header.layout, tiny, job_count(settings))
-    engine, streams = builder.engine, header.layout.streams
+    builder = Builder(folder, header.split, tiny, job_count(settings))
+    engine, is_narrow = builder.engine, header.split.is_narrow
     engine.cost_done = engine.planner.cost_before(header.waves_done)
-    crew: Any = Crew(engine, job_count(settings), reporter(settings))
+    runner: Any = ThreadRunner(engine, job_count(settings), reporter(settings))
     if client is not None:
-        from perfectplay.chomp.tablebase.building.cluster import ClusterCrew
+        from perfectplay.chomp.tablebase.building.cluster import DaskRunner
 
-        crew = ClusterCrew(client, engine, folder, reporter(settings))
+        runner = DaskRunner(client, engine, folder, reporter(settings))
     try:
-        with crew:
+        with runner:
             with writing_in(folder):
                 _prepare(folder, header)
                 (folder / PARTS).mkdir(exist_ok=True)
-            pieces = STREAM_STAGES if streams else TASKS_PER_THREAD * crew.threads
+            pieces = STREAM_STAGES if is_narrow else TASKS_PER_THREAD * runner.threads
             least = 1 if tiny else LEAST_STAGE_TASK
             for stage in engine.planner.stages(pieces, header.waves_done, least):
-                receipts = crew.map_then(
-                    partial(builder.solve, header), stage.tasks, partial(builder.seal, header)
+                results = runner.map_then(
+                    partial(builder.solve, header),
+                    stage.tasks,
+                    partial(builder.commit_wave, header),
                 )
-                totals = sum((receipt.totals for receipt in receipts), header.totals)
+                totals = sum((result.totals for result in results), header.totals)
                 header = replace(header, waves_done=stage.waves_done, totals=totals)
                 header.write(folder)
                 _remove(folder / PARTS, lambda _: True)

@@ -1,4 +1,4 @@
-"""Running a build's tasks on a Dask cluster. Only headers, tasks and receipts cross the network."""
+"""Running a build's tasks on a Dask cluster. Only headers, tasks and results cross the network."""
 
 import hashlib
 import os
@@ -108,8 +108,8 @@ def check_workers(client: "Client") -> int:
     return max(1, sum(client.nthreads().values()))
 
 
-class ClusterCrew:
-    """Stands in for the engine's threads: it hands a stage to Dask and waits for its receipts."""
+class DaskRunner:
+    """Stands in for the engine's threads: it hands a stage to Dask and waits for its results."""
 
     def __init__(
         self, client: "Client", engine: "Engine", folder: Path, report: Callable[[float], None]
@@ -118,7 +118,7 @@ class ClusterCrew:
         self.client, self.engine, self.folder, self.report = client, engine, folder, report
         self.threads = 1
 
-    def __enter__(self) -> "ClusterCrew":
+    def __enter__(self) -> "DaskRunner":
         """Refuse workers that cannot see, and write to, a file that is made for the purpose."""
         token = draft_beside(self.folder / "token")
         write_bytes(token, b"")

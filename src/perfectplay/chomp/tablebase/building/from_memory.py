@@ -5,10 +5,16 @@ from pathlib import Path
 import numpy as np
 
 from perfectplay.chomp.sieve.lists.oracle import SieveOracle
-from perfectplay.chomp.sieve.lists.packing import Lists, enter, group_count, group_start, list_of
-from perfectplay.chomp.sieve.lists.store import Packet
+from perfectplay.chomp.sieve.lists.packing import (
+    Lists,
+    group_count,
+    group_start,
+    list_of,
+    write_directory_entries,
+)
+from perfectplay.chomp.sieve.lists.store import PackedLists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words
-from perfectplay.chomp.sieve.run.waves import Planner
+from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.tablebase.format.check_bytes import PIECES
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header
 from perfectplay.chomp.tablebase.format.totals import Tally
@@ -34,17 +40,17 @@ def _gather(lists: Lists, bases: Words) -> tuple[Words, Words, Bytes]:
 
 
 def save(oracle: SieveOracle, folder: Path) -> None:
-    """Write into the empty `folder` the same files that a build of the oracle's layout would."""
-    layout, held = oracle.layout, oracle.solved.lists
+    """Write into the empty `folder` the same files that a build of the oracle's split would."""
+    split, held = oracle.split, oracle.indexed.lists
     written = held._replace(directory=np.zeros_like(held.directory))
-    tally = Tally(layout)
+    tally = Tally(split)
     # In memory the lists are in the order that threads ended; on disk it is the order of the waves.
     with (folder / LISTS).open("wb") as file:
-        for bases in Planner(layout).in_order(layout.wave_count, PIECES):
-            packet = Packet(bases, *_gather(held, bases))
-            file.write(packet.data.data)
-            enter(written, bases, packet.counts, packet.ends, tally.list_bytes)
-            tally.add(packet)
+        for bases in WavePlanner(split).in_order(split.wave_count, PIECES):
+            packed = PackedLists(bases, *_gather(held, bases))
+            file.write(packed.data.data)
+            write_directory_entries(written, bases, packed.counts, packed.ends, tally.list_bytes)
+            tally.add(packed)
     (folder / DIRECTORY).write_bytes(written.directory.tobytes())
-    box = layout.shape.height, layout.shape.width
-    Header(box, layout, layout.wave_count, tally.totals()).write(folder)
+    box = split.shape.height, split.shape.width
+    Header(box, split, split.wave_count, tally.totals()).write(folder)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perfectplay.chomp.notation import describe
-from perfectplay.chomp.position import Position, lying
-from perfectplay.chomp.sieve.plan.costs import MOST_POSITIONS, Census, Keep
-from perfectplay.chomp.sieve.plan.ranks import Layout
-from perfectplay.chomp.tablebase.building.build import STREAM_STAGES, layout_for_disk
+from perfectplay.chomp.position import Position, canonical
+from perfectplay.chomp.sieve.plan.costs import MOST_POSITIONS, CostModel, ListStorage
+from perfectplay.chomp.sieve.plan.ranks import Split
+from perfectplay.chomp.tablebase.building.build import STREAM_STAGES, split_for_disk
 from perfectplay.errors import InputError, TooLargeError
 
 MOST_WORKERS = 10**6
@@ -44,15 +44,15 @@ class Forecast:
         return asdict(self)
 
 
-def wave_sizes(layout: Layout) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def wave_sizes(split: Split) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Return, for each wave of a box, the positions in all its blocks and in its largest."""
-    blocks = np.array(layout.top_sizes[-1][:-1], float)[: layout.base_rows[0] + 1]
-    if layout.streams:
+    blocks = np.array(split.top_sizes[-1][:-1], float)[: split.base_rows[0] + 1]
+    if split.is_narrow:
         return blocks, blocks
     # ways[length, area]: the bases, of as many rows as have been added, with that first row.
-    ways = np.zeros((len(blocks), layout.wave_count))
+    ways = np.zeros((len(blocks), split.wave_count))
     ways[0, 0] = 1
-    for _ in layout.base_rows:
+    for _ in split.base_rows:
         under = ways.cumsum(axis=0)
         ways = np.array([np.roll(counts, length) for length, counts in enumerate(under)])
     return blocks @ ways, blocks[(ways > 0).argmax(axis=0)]
@@ -64,32 +64,32 @@ def forecast(rows: int, cols: int, workers: int) -> Forecast:
         raise InputError(
             f"The number of workers must be from 1 to {MOST_WORKERS:,}, not {workers}."
         )
-    box = lying(Position.bar(rows, cols))
-    census = Census(box)
-    layout = layout_for_disk(box, workers, None) if census.positions < MOST_POSITIONS else None
-    if layout is None:
+    box = canonical(Position.bar(rows, cols))
+    model = CostModel(box)
+    split = split_for_disk(box, workers, None) if model.positions < MOST_POSITIONS else None
+    if split is None:
         raise TooLargeError(
             f"No split of the rows brings {describe(box)} within the format's limits."
         )
-    alone = census.estimate(layout.top, 1, Keep.ON_DISK)
-    total, largest = wave_sizes(layout)
+    alone = model.estimate(split.top, 1, ListStorage.ON_DISK)
+    total, largest = wave_sizes(split)
     # A wave takes at least as long as its largest block, and as its fair share.
     speedup = total.sum() / np.maximum(largest, total / workers).sum()
-    bytes_stored = census.list_bytes + 16 * layout.base_count
+    bytes_stored = model.list_bytes + 16 * split.base_count
     waits = bytes_stored / SEAL_BYTES_PER_SECOND + STAGE_SECONDS * (
-        STREAM_STAGES if layout.streams else len(total)
+        STREAM_STAGES if split.is_narrow else len(total)
     )
     return Forecast(
         box=(rows, cols),
         workers=workers,
-        top=layout.top,
-        positions=census.positions,
-        bases=layout.base_count,
-        waves=layout.wave_count,
-        losing=round(census.losing),
+        top=split.top,
+        positions=model.positions,
+        bases=split.base_count,
+        waves=split.wave_count,
+        losing=round(model.losing),
         bytes=round(bytes_stored),
         bytes_read=round(
-            census.list_bytes * (1 + (STREAM_STAGES / 2 if layout.streams else alone.pulls))
+            model.list_bytes * (1 + (STREAM_STAGES / 2 if split.is_narrow else alone.pulls))
         ),
         worker_memory=round(alone.memory),
         core_hours=alone.core_seconds / 3600,

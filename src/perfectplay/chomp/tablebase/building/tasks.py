@@ -1,7 +1,7 @@
 """The tasks of a build, which threads or a cluster's workers run. Running one twice does no harm.
 
 Each task writes its lists to a file of its own under `parts/`. One more task then copies a wave's
-parts to the end of `lists`. What goes where depends on the layout alone, so a repeat writes the
+parts to the end of `lists`. What goes where depends on the split alone, so a repeat writes the
 same bytes to the same places.
 
     part file   | lists, end to end | their bases | their counts | their ends |
@@ -16,22 +16,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from perfectplay.chomp.sieve.lists.packing import Lists, enter
-from perfectplay.chomp.sieve.lists.store import DamagedListError, Packet, layout_key
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.lists.packing import Lists, write_directory_entries
+from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists, split_key
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.sieve.run.engine import Engine
 from perfectplay.chomp.sieve.run.waves import Task
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header, Totals, damaged
 from perfectplay.chomp.tablebase.format.mapping import map_lists
 from perfectplay.chomp.tablebase.format.totals import Tally
 from perfectplay.errors import StorageError
-from perfectplay.files import reason
+from perfectplay.files import os_message
 
 PARTS = "parts"
 COPY_BYTES = 1 << 22
 
 
-class Receipt(NamedTuple):
+class TaskResult(NamedTuple):
     """All that a task sends back: the name of its part, and what is in it."""
 
     name: str
@@ -46,7 +46,7 @@ def writing_in(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise StorageError(
-            f"Cannot write in {folder}: {reason(error)}; the same command goes on from the last "
+            f"Cannot write in {folder}: {os_message(error)}; the same command goes on from the last "
             "finished wave."
         ) from None
 
@@ -54,30 +54,28 @@ def writing_in(folder: Path) -> Iterator[None]:
 class Builder:
     """Runs the tasks of one build. It travels to a worker as its arguments, and is kept there."""
 
-    def __init__(
-        self, folder: Path, layout: Layout, tiny: int | None = None, jobs: int = 1
-    ) -> None:
-        """Prepare to build `layout` in `folder`. `tiny` and `jobs` are for the engine."""
+    def __init__(self, folder: Path, split: Split, tiny: int | None = None, jobs: int = 1) -> None:
+        """Prepare to build `split` in `folder`. `tiny` and `jobs` are for the engine."""
         self.folder, self.jobs = folder, jobs
-        self.engine = Engine(layout, tiny)
+        self.engine = Engine(split, tiny)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Tell pickle to send only the arguments."""
-        return _kept_builder, (self.folder, self.engine.layout, self.engine.tiny)
+        return _kept_builder, (self.folder, self.engine.split, self.engine.tiny)
 
-    def solve(self, header: Header, task: Task) -> Receipt:
+    def solve(self, header: Header, task: Task) -> TaskResult:
         """Solve a task from the waves that `header` vouches for, and write its part."""
         # A name of its own, so that two runs of one task never write to one file.
         name = f"{task.wave}-{task.first}-{os.urandom(6).hex()}"
         index: list[Any] = []
-        tally = Tally(header.layout)
+        tally = Tally(header.split)
         with writing_in(self.folder), (self.folder / PARTS / name).open("xb") as part:
 
-            def write(packet: Packet) -> None:
-                """Add a packet to the part, to `index` and to `tally`."""
-                part.write(packet.data.data)
-                index.append((packet.bases, packet.counts, packet.ends + tally.list_bytes))
-                tally.add(packet)
+            def write(packed: PackedLists) -> None:
+                """Add some packed lists to the part, to `index` and to `tally`."""
+                part.write(packed.data.data)
+                index.append((packed.bases, packed.counts, packed.ends + tally.list_bytes))
+                tally.add(packed)
 
             try:
                 self.engine.run_task(task, map_lists(self.folder, header), write, self.jobs)
@@ -85,16 +83,16 @@ class Builder:
                 how = f"a list in it, or its entry in {DIRECTORY}, read back wrong during the build"
                 raise damaged(self.folder / LISTS, how) from None
             part.write(np.concatenate(index, axis=1).tobytes())
-        return Receipt(name, task.bases, tally.totals())
+        return TaskResult(name, task.bases, tally.totals())
 
-    def seal(self, header: Header, receipts: list[Receipt]) -> None:
+    def commit_wave(self, header: Header, results: list[TaskResult]) -> None:
         """Copy parts to the end of the lists, enter them in the directory, and flush both."""
         offset = header.totals.list_bytes
         with writing_in(self.folder), (self.folder / LISTS).open("r+b") as data:
             directory = np.memmap(self.folder / DIRECTORY, np.int64, "r+")
-            lists = Lists(np.empty(0, np.uint8), np.asarray(directory), layout_key(header.layout))
+            lists = Lists(np.empty(0, np.uint8), np.asarray(directory), split_key(header.split))
             data.seek(offset)
-            for name, bases, totals in receipts:
+            for name, bases, totals in results:
                 path = self.folder / PARTS / name
                 if path.stat().st_size != totals.list_bytes + 3 * 8 * bases:
                     raise damaged(path, "it is not the length that its task wrote")
@@ -102,7 +100,7 @@ class Builder:
                     for done in range(0, totals.list_bytes, COPY_BYTES):
                         data.write(part.read(min(COPY_BYTES, totals.list_bytes - done)))
                     ranks, counts, ends = np.fromfile(part, np.int64).reshape(3, bases)
-                enter(lists, ranks, counts, ends, offset)
+                write_directory_entries(lists, ranks, counts, ends, offset)
                 offset += totals.list_bytes
             data.flush()
             os.fsync(data.fileno())
@@ -110,6 +108,6 @@ class Builder:
 
 
 @lru_cache(maxsize=1)
-def _kept_builder(folder: Path, layout: Layout, tiny: int | None) -> Builder:
+def _kept_builder(folder: Path, split: Split, tiny: int | None) -> Builder:
     """Return this process's builder, so that its tables and workspaces serve many tasks."""
-    return Builder(folder, layout, tiny)
+    return Builder(folder, split, tiny)

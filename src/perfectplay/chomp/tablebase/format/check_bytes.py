@@ -15,9 +15,9 @@ from perfectplay.chomp.sieve.lists.packing import (
     group_start,
     list_of,
 )
-from perfectplay.chomp.sieve.lists.store import Packet
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, borrow
-from perfectplay.chomp.sieve.run.waves import Planner
+from perfectplay.chomp.sieve.lists.store import PackedLists
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, without_refcount
+from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.tablebase.format.header import HEADER, Header, damaged
 from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
 from perfectplay.chomp.tablebase.format.totals import Tally
@@ -32,7 +32,7 @@ def _check_lists(lists: Lists, bases: Words, start: int, counts: Words, ends: Wo
 
     Notes each one's count, and its end counted from `start`.
     """
-    lists, end = borrow(lists), start
+    lists, end = without_refcount(lists), start
     for index, base in enumerate(bases):
         offset, count = list_of(lists, base)
         if not entry_is_sound(lists, base) or offset != end:
@@ -45,25 +45,27 @@ def _check_lists(lists: Lists, bases: Words, start: int, counts: Words, ends: Wo
     return 0
 
 
-def read_packets(folder: Path, header: Header, report: Callable[[float], None]) -> Iterator[Packet]:
+def read_lists(
+    folder: Path, header: Header, report: Callable[[float], None]
+) -> Iterator[PackedLists]:
     """Check every byte that `header` vouches for, yielding the lists as they pass."""
     header.check_files(folder)
-    lists, planner, start = map_lists(folder, header), Planner(header.layout), 0
+    lists, planner, start = map_lists(folder, header), WavePlanner(header.split), 0
     for bases in planner.in_order(header.waves_done, PIECES):
         report(start / (header.totals.list_bytes + 1))
         counts, ends = np.empty((2, len(bases)), np.int64)
         if fault := _check_lists(lists, bases, start, counts, ends):
             raise failed_check(folder, fault)
-        yield Packet(bases, counts, ends, lists.data[start : start + ends[-1]])
+        yield PackedLists(bases, counts, ends, lists.data[start : start + ends[-1]])
         start += int(ends[-1])
     report(1.0)
 
 
 def check_bytes(folder: Path, header: Header, report: Callable[[float], None]) -> None:
     """Check every byte that `header` vouches for, and that its totals are those of the lists."""
-    tally = Tally(header.layout)
-    for packet in read_packets(folder, header, report):
-        tally.add(packet)
+    tally = Tally(header.split)
+    for packed in read_lists(folder, header, report):
+        tally.add(packed)
     found = tally.totals()
     if header.totals != (replace(found, counts=None) if header.totals.counts is None else found):
         raise damaged(folder / HEADER, "its totals are not those of the lists")

@@ -16,9 +16,9 @@ from typing import Any
 
 from perfectplay.chomp.plain.oracle import Counts
 from perfectplay.chomp.position import Position
-from perfectplay.chomp.sieve.plan.ranks import Layout
+from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.errors import StorageError
-from perfectplay.files import reason, write_bytes
+from perfectplay.files import os_message, write_bytes
 
 HEADER, DIRECTORY, LISTS = "header", "directory", "lists"
 MAGIC = b"\x89CHOMP\r\n"
@@ -57,35 +57,35 @@ class Totals:
 
 @dataclass(frozen=True)
 class Header:
-    """What a tablebase holds. `box` is the size that was asked for; `layout` may be its mirror."""
+    """What a tablebase holds. `box` is the size that was asked for; `split` may be its mirror."""
 
     box: tuple[int, int]
-    layout: Layout
+    split: Split
     waves_done: int = 0
     totals: Totals = Totals()
 
     @property
     def complete(self) -> bool:
         """Whether every wave is done."""
-        return self.waves_done == self.layout.wave_count
+        return self.waves_done == self.split.wave_count
 
     @cached_property
     def digest(self) -> str | None:
         """A hash of the set of losing positions, once all of them are known."""
-        rows = ",".join(map(str, self.layout.shape.rows))
+        rows = ",".join(map(str, self.split.shape.rows))
         text = f"{rows} {self.totals.losing} {self.totals.sums[0]} {self.totals.sums[1]}"
         return hashlib.sha256(text.encode()).hexdigest() if self.complete else None
 
     def file_sizes(self) -> dict[str, int]:
         """Return the bytes that the header vouches for in each of the other files."""
-        return {DIRECTORY: _ENTRY_BYTES * self.layout.base_count, LISTS: self.totals.list_bytes}
+        return {DIRECTORY: _ENTRY_BYTES * self.split.base_count, LISTS: self.totals.list_bytes}
 
     def to_bytes(self) -> bytes:
         """Return the header file's contents."""
         fields: dict[str, object] = {
             "box": self.box,
-            "rows": self.layout.shape.rows,
-            "top": self.layout.top,
+            "rows": self.split.shape.rows,
+            "top": self.split.top,
             "waves_done": self.waves_done,
             "list_bytes": self.totals.list_bytes,
             "losing": self.totals.losing,
@@ -105,8 +105,8 @@ class Header:
             "bytes": len(self.to_bytes()) + sum(self.file_sizes().values()),
             "digest": self.digest,
             "version": VERSION,
-            "top": self.layout.top,
-            "waves": self.layout.wave_count,
+            "top": self.split.top,
+            "waves": self.split.wave_count,
             "waves_done": self.waves_done,
         }
 
@@ -120,7 +120,7 @@ class Header:
             try:
                 found = (folder / name).stat().st_size
             except OSError as error:
-                raise StorageError(f"Cannot read {folder / name}: {reason(error)}.") from None
+                raise StorageError(f"Cannot read {folder / name}: {os_message(error)}.") from None
             if found < size or (found > size and self.complete):
                 raise damaged(folder / name, f"it has {found:,} bytes and should have {size:,}")
 
@@ -133,7 +133,7 @@ def read_header(folder: Path) -> Header:
             data = file.read(_MOST_BYTES)
     except OSError as error:
         raise StorageError(
-            f"There is no tablebase in {folder}: cannot read {path} ({reason(error)})."
+            f"There is no tablebase in {folder}: cannot read {path} ({os_message(error)})."
         ) from None
     if len(data) < _START.size or not data.startswith(MAGIC):
         raise StorageError(f"The file {path} is damaged, or is not the header of a tablebase.")
@@ -149,7 +149,7 @@ def read_header(folder: Path) -> Header:
         (rows, cols), (first, second) = fields["box"], fields["sums"]
         counts = tuple(map(tuple, fields["counts"])) if "counts" in fields else None
         totals = Totals(fields["list_bytes"], fields["losing"], (first, second), counts)
-        layout = Layout(Position(fields["rows"]), fields["top"])
-        return Header((rows, cols), layout, fields["waves_done"], totals)
+        split = Split(Position(fields["rows"]), fields["top"])
+        return Header((rows, cols), split, fields["waves_done"], totals)
     except (ValueError, KeyError, TypeError):
         raise damaged(path, "its fields make no sense") from None

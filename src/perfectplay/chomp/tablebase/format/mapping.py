@@ -7,11 +7,11 @@ import numpy as np
 
 from perfectplay.chomp.sieve.lists.lookup import BAD_DIRECTORY
 from perfectplay.chomp.sieve.lists.packing import Lists
-from perfectplay.chomp.sieve.lists.store import layout_key
+from perfectplay.chomp.sieve.lists.store import split_key
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header, damaged
 from perfectplay.errors import StorageError
-from perfectplay.files import reason
+from perfectplay.files import os_message
 
 
 def _map(path: Path, size: int, scattered: bool) -> Bytes:
@@ -25,7 +25,7 @@ def _map(path: Path, size: int, scattered: bool) -> Bytes:
             mapped.madvise(mmap.MADV_RANDOM)
         return np.frombuffer(mapped, np.uint8)
     except OSError as error:
-        raise StorageError(f"Cannot read {path}: {reason(error)}.") from None
+        raise StorageError(f"Cannot read {path}: {os_message(error)}.") from None
     except ValueError:
         raise damaged(path, f"it is shorter than {size:,} bytes") from None
 
@@ -38,7 +38,7 @@ def map_lists(folder: Path, header: Header, scattered: bool = False) -> Lists:
     directory, data = (
         _map(folder / name, header.file_sizes()[name], scattered) for name in (DIRECTORY, LISTS)
     )
-    return Lists(data, directory.view(np.int64), layout_key(header.layout))
+    return Lists(data, directory.view(np.int64), split_key(header.split))
 
 
 def failed_check(folder: Path, fault: int) -> StorageError:

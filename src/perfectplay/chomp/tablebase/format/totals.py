@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perfectplay.chomp.sieve.lists.packing import GROUP, group_count, mix
-from perfectplay.chomp.sieve.lists.store import Packet
+from perfectplay.chomp.sieve.lists.store import PackedLists
 from perfectplay.chomp.sieve.lists.unpacking import EVERY_RANK, unpack_range
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, borrow
+from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, without_refcount
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
     column_height,
     flatten,
@@ -18,7 +18,7 @@ from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
     size,
     unrank,
 )
-from perfectplay.chomp.sieve.plan.ranks import Layout, block_sizes, padded_rows
+from perfectplay.chomp.sieve.plan.ranks import Split, block_sizes, padded_rows
 from perfectplay.chomp.tablebase.format.header import Totals
 from perfectplay.jit import inlined, kernel
 
@@ -26,7 +26,7 @@ MOST_WIDTHS = 1 << 20  # A larger table would save little, and leave the process
 
 
 class Tables(NamedTuple):
-    """The block sizes of a layout's top rows, its bases and its whole shape, and some widths."""
+    """The block sizes of a split's top rows, its bases and its whole shape, and some widths."""
 
     top_sizes: Words
     base_sizes: Words
@@ -37,15 +37,15 @@ class Tables(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _tables(layout: Layout) -> Tables:
-    """Make the tables of a layout, which all its tasks share."""
-    sizes, rows = layout.top_sizes, 1
-    widths = np.arange(layout.top_rows[0], -1, -1, dtype=np.int32)
-    while rows < layout.top and sizes[rows + 1][0] <= MOST_WIDTHS:
-        lengths = range(layout.top_rows[rows], -1, -1)
+def _tables(split: Split) -> Tables:
+    """Make the tables of a split, which all its tasks share."""
+    sizes, rows = split.top_sizes, 1
+    widths = np.arange(split.top_rows[0], -1, -1, dtype=np.int32)
+    while rows < split.top and sizes[rows + 1][0] <= MOST_WIDTHS:
+        lengths = range(split.top_rows[rows], -1, -1)
         widths, rows = np.concatenate([widths[: sizes[rows][n]] for n in lengths]), rows + 1
-    every = block_sizes(padded_rows(layout.shape))
-    return Tables(flatten(sizes), flatten(layout.base_sizes), flatten(every), rows, widths)
+    every = block_sizes(padded_rows(split.shape))
+    return Tables(flatten(sizes), flatten(split.base_sizes), flatten(every), rows, widths)
 
 
 @inlined
@@ -68,27 +68,27 @@ def _width(tables: Tables, rank: int, lengths: Words, starts: Words) -> int:
 
 
 @kernel
-def _add_up(packet: Packet, tables: Tables, sums: Words, counts: Words) -> None:
+def _add_up(packed: PackedLists, tables: Tables, sums: Words, counts: Words) -> None:
     """Add each position to `counts[height, width]`, and two hashes of it to `sums`.
 
     The hashes are of its rank in the whole shape, so they do not depend on the split.
     """
-    packet, tables = borrow((packet, tables))
+    packed, tables = without_refcount((packed, tables))
     top, rows = row_count(tables.top_sizes), row_count(tables.base_sizes)
     base, ranks = np.zeros(rows + 1, np.int64), np.empty(GROUP, np.int64)
     lengths, starts = np.zeros(top + 2, np.int64), np.zeros(top + 2, np.int64)
     members = size(tables.top_sizes, top, 0)
     first, second = np.uint64(sums[0]), np.uint64(sums[1])
-    for index, count in enumerate(packet.counts):
-        unrank(tables.base_sizes, rows, packet.bases[index], base)
+    for index, count in enumerate(packed.counts):
+        unrank(tables.base_sizes, rows, packed.bases[index], base)
         origin = 1  # Ranks count from 1 here, because `mix` leaves 0 as it is.
         for row in range(1, rows + 1):
             origin += size(tables.all_sizes, top + row, base[row] + 1)
         height = top + column_height(base, rows, 0) if base[1] else 0
         lengths[top], starts[: top + 1] = 0, EVERY_RANK
-        offset = packet.ends[index - 1] if index else 0
+        offset = packed.ends[index - 1] if index else 0
         for group in range(group_count(count)):
-            found = unpack_range(packet.data, offset, count, group, 0, EVERY_RANK, ranks)
+            found = unpack_range(packed.data, offset, count, group, 0, EVERY_RANK, ranks)
             for member in range(found):
                 hashed = mix(origin + get(ranks, member))
                 first, second = first + np.uint64(hashed), second + np.uint64(mix(hashed))
@@ -102,21 +102,21 @@ def _add_up(packet: Packet, tables: Tables, sums: Words, counts: Words) -> None:
 
 
 class Tally:
-    """A running sum of packets of one layout."""
+    """A running sum of packed lists of one split."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, split: Split) -> None:
         """Start from nothing."""
         self.list_bytes = 0
-        self._tables = _tables(layout)
+        self._tables = _tables(split)
         self._sums = np.zeros(2, np.int64)
-        rows = padded_rows(layout.shape)
+        rows = padded_rows(split.shape)
         self._counts = np.zeros((len(rows) + 1, rows[0] + 1), np.int64)
 
-    def add(self, packet: Packet) -> None:
-        """Add one packet to the sum."""
-        data = packet.data.view()
+    def add(self, packed: PackedLists) -> None:
+        """Add some packed lists to the sum."""
+        data = packed.data.view()
         data.flags.writeable = False  # One compiled version then serves both memory and files.
-        _add_up(packet._replace(data=data), self._tables, self._sums, self._counts)
+        _add_up(packed._replace(data=data), self._tables, self._sums, self._counts)
         self.list_bytes += len(data)
 
     def totals(self) -> Totals:
