@@ -13,6 +13,16 @@ from pathlib import Path
 PERFECTPLAY = [sys.executable, "-m", "perfectplay"]
 
 
+def yardstick(name: str) -> str:
+    """Build the C program `yardsticks/NAME.c` for this processor, and return its path."""
+    source = Path(__file__).with_name("yardsticks") / f"{name}.c"
+    program = source.with_name("built") / name
+    program.parent.mkdir(exist_ok=True)
+    compiler = os.environ.get("CC", "cc")
+    subprocess.run([compiler, "-O3", "-march=native", source, "-o", program], check=True)
+    return str(program)
+
+
 @dataclass(frozen=True)
 class Run:
     """What one command cost, and what it printed."""
