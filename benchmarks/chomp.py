@@ -1,8 +1,8 @@
 """Time the Chomp commands beside the yardstick, and hold each figure to its target.
 
-    .venv/bin/python benchmarks/chomp.py PATH/TO/sieve [--dabish PATH] [--only NAME ...]
+    .venv/bin/python benchmarks/chomp.py [--dabish PATH] [--only NAME ...]
 
-The yardstick and Dabish's solver must be built already. Exits with 1 if a target is missed.
+It builds the yardstick; Dabish's solver must be built already. Exits with 1 if a target is missed.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import PERFECTPLAY, Run, Scorecard, in_turn, median, run_once
+from harness import PERFECTPLAY, Run, Scorecard, in_turn, median, run_once, yardstick
 
 from perfectplay.chomp import Position
 from perfectplay.chomp.plain.oracle import shape_to_solve
@@ -38,7 +38,8 @@ class Benchmark:
 
     def __init__(self, options: argparse.Namespace) -> None:
         """Keep the options, and start a scorecard."""
-        self.sieve, self.dabish, self.repeats = options.sieve, options.dabish, options.repeats
+        self.sieve = options.sieve or yardstick("sieve")
+        self.dabish, self.repeats = options.dabish, options.repeats
         self.card = Scorecard()
 
     def _time(self, commands: dict[str, list[str]], repeats: int | None = None) -> list[Run]:
@@ -186,7 +187,7 @@ def main() -> None:
     """Run the groups that are asked for."""
     groups = [name for name in vars(Benchmark) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("sieve", help="the yardstick, sieve.c, built with cc -O3 -march=native")
+    parser.add_argument("sieve", nargs="?", help="the yardstick, if it is built already")
     parser.add_argument("--dabish", help="Dabish's chomp_three_openings_fast, built")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)

@@ -6,9 +6,11 @@ from itertools import combinations_with_replacement
 from hypothesis import strategies as st
 
 from perfectplay.chomp import Position
+from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.sieve.plan.ranks import Split, padded_rows
-from perfectplay.chomp.sieve.run.engine import Engine, ThreadRunner
+from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
 from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
+from perfectplay.chomp.sieve.run.threads import ThreadRunner
 from perfectplay.chomp.tablebase.building.build import run_build
 from perfectplay.chomp.tablebase.format.header import Header
 
@@ -38,8 +40,13 @@ def splits(shape):
     return [Split(shape, top) for top in range(2, len(padded_rows(shape)))]
 
 
+def tuning(tiny):
+    """The real sizes, or with `tiny` the smallest, and leaves of that many bits."""
+    return Tuning.smallest(tiny) if tiny else TUNED
+
+
 def runner(split, tiny=None, jobs=1, report=lambda _: None):
-    return ThreadRunner(Engine(split, tiny), jobs, report)
+    return ThreadRunner(engine_for(split, tuning(tiny)), jobs, report)
 
 
 def sieved(split, tiny=None, jobs=1):
@@ -56,4 +63,4 @@ def listed(oracle):
 def built(folder, rows, cols, top, tiny=None, client=None, **settings):
     """Build a tablebase with a chosen split, and return its header."""
     planned = Header((rows, cols), Split(Position.bar(rows, cols), top))
-    return run_build(folder, planned, client, settings, tiny)
+    return run_build(folder, planned, client, settings, tuning(tiny))

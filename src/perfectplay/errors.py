@@ -1,8 +1,21 @@
 """The errors that the package raises. Each message is one sentence, fit to show to a user."""
 
+from typing import Self
+
+from perfectplay.advice import prefixed
+
 
 class PerfectPlayError(Exception):
     """The base of every error that is not a fault in the package."""
+
+    @property
+    def message(self) -> str:
+        """The sentence, which is an `Advice` where there is a way to settle the matter."""
+        return self.args[0] if self.args and isinstance(self.args[0], str) else str(self)
+
+    def at(self, place: str) -> Self:
+        """Return the same error with its `place`, such as "Line 3", in front."""
+        return type(self)(prefixed(f"{place}: ", self.message))
 
 
 class InputError(PerfectPlayError, ValueError):
@@ -19,6 +32,10 @@ class TooLargeError(PerfectPlayError, ValueError):
 
 class StorageError(PerfectPlayError):
     """A file or folder that cannot be read, written or trusted."""
+
+
+class ClusterError(PerfectPlayError):
+    """A cluster that cannot do the work."""
 
 
 def quoted(text: str, limit: int = 40) -> str:

@@ -1,8 +1,11 @@
-"""What the explanations of both games are made of: paragraphs, and displays between them."""
+"""What the words of every game are made of: paragraphs, and tables between them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
+
+Part = TypeVar("Part")
 
 
 class Block(NamedTuple):
@@ -34,10 +37,43 @@ def _wrapped(paragraph: str, width: int) -> str:
     return fill(tied, width, break_long_words=False, break_on_hyphens=False).replace(tie, " ")
 
 
+def padded(
+    grid: Iterable[Sequence[str]], right: bool = False, least: int = 0, sample: int | None = None
+) -> Iterator[list[str]]:
+    """Pad each cell to the width of its column, which is at least `least`, on the left if `right`.
+
+    With `sample`, only that many rows are held in memory to set the widths, and a later, longer
+    cell widens its column from there.
+    """
+    rows = iter(grid)
+    opening = list(islice(rows, sample))
+    widths = [max(least, *map(len, column)) for column in zip(*opening, strict=True)]
+    for row in chain(opening, rows):
+        widths = list(map(max, widths, map(len, row)))
+        yield list(map(str.rjust if right else str.ljust, row, widths))
+
+
+def aligned(grid: Iterable[Sequence[str]], gap: int = 2, right: bool = False) -> str:
+    """Write rows of cells in columns that are `gap` spaces apart."""
+    return "\n".join((" " * gap).join(row).rstrip() for row in padded(grid, right))
+
+
 def columns(grid: Sequence[Sequence[str]], gap: int = 3) -> Block:
-    """Lay out rows of cells in left-aligned columns, `gap` spaces apart."""
-    widths = [max(map(len, column)) + gap for column in zip(*grid, strict=True)]
-    return Block("\n".join("".join(map(str.ljust, row, widths)).rstrip() for row in grid), True)
+    """Return a table for an explanation, with its columns `gap` spaces apart."""
+    return Block(aligned(grid, gap), True)
+
+
+def in_bands(parts: Iterable[Part], width_of: Callable[[Part], int], room: int) -> list[list[Part]]:
+    """Group `parts`, in order, into bands that each fit side by side in `room` characters."""
+    bands: list[list[Part]] = []
+    left = 0
+    for part in parts:
+        if width_of(part) > left:
+            bands.append([])
+            left = room
+        bands[-1].append(part)
+        left -= width_of(part)
+    return bands
 
 
 def counted(count: int, noun: str) -> str:

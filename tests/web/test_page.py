@@ -115,11 +115,11 @@ def test_the_other_ways_to_play(page):
     visit(page, "/#chomp?position=3x3")
     page.get_by_label("First move").select_option("computer")
     expect(page.locator("#last")).to_have_text("The computer bit (1,1).")
-    page.get_by_label("PerfectPlayer").select_option("person")
+    page.get_by_label("Opponent").select_option("person")
     expect(page.locator("#status")).to_have_text("Player 2 to move.")
     square(page, 0, 1).click()
     expect_move(page, 2)
-    page.get_by_label("PerfectPlayer").select_option("watch")
+    page.get_by_label("Opponent").select_option("watch")
     expect(page.locator("#status")).to_have_text("Player 1 wins.")
 
 
@@ -193,8 +193,8 @@ def test_the_reader_s_notes_and_options(page):
     page.reload()
     expect(page.locator("#notes")).to_contain_text("<b>Coins</b>")
     start(page, "coins", "1,000 2,500")
-    expect(page.locator("#form-error")).to_contain_text("--comma")
-    page.get_by_label("--comma").select_option("thousands")
+    expect(page.locator("#form-error")).to_contain_text("comma=thousands")
+    page.get_by_label("A comma is").select_option("thousands")
     page.locator("#coins").press("Enter")
     expect(page.locator("#row .coin")).to_have_text(["1000", "2500"])
 
@@ -202,7 +202,7 @@ def test_the_reader_s_notes_and_options(page):
 def test_a_link_to_an_unclear_row_opens_the_reader_s_options(page):
     page.expected.append(REFUSED)
     page.goto("/#coins?coins=1,5+2,5")
-    page.get_by_label("--comma").select_option("decimal")
+    page.get_by_label("A comma is").select_option("decimal")
     page.locator("#coins").press("Enter")
     expect(page.locator("#row .coin")).to_have_text(["1.5", "2.5"])
 

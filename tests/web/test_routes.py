@@ -35,7 +35,9 @@ from perfectplay.web.guard import host_allowed
 def test_a_route_answers_as_its_command_does(server, cli, request_, command):
     printed = cli(*command.split(), *(["--format", "json"] if "table" in command else ["--json"]))
     assert printed.status == 0
-    assert server.client.get(f"/api/{request_}").text + "\n" == printed.out
+    # Each front end spells the way to settle a doubt in its own words.
+    expected = printed.out.replace("--comma ", "comma=")
+    assert server.client.get(f"/api/{request_}").text + "\n" == expected
 
 
 def test_every_route_is_described_as_it_answers(server):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Unpack
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp import settings as configuration
 from perfectplay.chomp.explainer.arguments import argument_for
 from perfectplay.chomp.notation import describe, playable
@@ -137,12 +138,13 @@ def _refusal(start: Position, view: str, bites: _Bites, oracle: Oracle) -> TooLa
     size = _size(bites)
     if len(bites) > _COUNTED_STATES:
         size = _full_size(start) if view == "full" else f"more than {_COUNTED_STATES:,} states"
-    advice = "no view fits, but chomp explain gives the strategy in words"
+    cause = (
+        f"The {view} view of {describe(start)} has {size}, which is too large to read "
+        f"(the limit is {MAX_BITES[view]} bites)"
+    )
     for other in VIEWS:
         if _readable(smaller := _explore(start, other, oracle), other):
-            advice = f"--view {other} fits, with {_size(smaller)}"
-            break
-    return TooLargeError(
-        f"The {view} view of {describe(start)} has {size}, which is too large to read "
-        f"(the limit is {MAX_BITES[view]} bites); {advice}."
-    )
+            fits = Remedy("view", f"fits, with {_size(smaller)}", other)
+            return TooLargeError(Advice(cause, fits))
+    in_words = Remedy("chomp.explain()", "gives the strategy in words")
+    return TooLargeError(Advice(f"{cause}, and no view fits", in_words))

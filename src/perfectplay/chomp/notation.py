@@ -102,7 +102,7 @@ def parse_lines(text: str) -> list[Position]:
             if _tidy(content).strip('",;') or "[" in content:
                 positions.append(parse_position(content, pair_is_bar=False))
         except PerfectPlayError as error:
-            raise type(error)(f"Line {number}: {error}") from None
+            raise error.at(f"Line {number}") from None
     if not positions:
         raise InputError("The file holds no positions.")
     return positions

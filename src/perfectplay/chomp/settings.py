@@ -1,9 +1,9 @@
 """The keyword arguments that every solving function takes."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, TypedDict
 
 from perfectplay.errors import InputError
+from perfectplay.progress import Progress, unreported
 from perfectplay.resources import available_memory, core_count, parse_bytes
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class Settings(TypedDict, total=False):
     """The number of threads; by default, one for each core."""
     memory: int | str | None
     """The memory budget, in bytes or as text such as "8G"; by default, what is available."""
-    progress: Callable[[float], None] | None
+    progress: Progress | None
     """Called now and then with the fraction done. An exception from it stops the job."""
     cache: bool
     """Whether to use and add to the results in the user's cache folder; by default, True."""
@@ -51,6 +51,6 @@ def memory_budget(settings: Settings) -> int:
     return parse_bytes(memory if isinstance(memory, str) else f"{memory:.0f}")
 
 
-def reporter(settings: Settings) -> Callable[[float], None]:
+def reporter(settings: Settings) -> Progress:
     """Return the function to call with the fraction done."""
-    return settings.get("progress") or (lambda _: None)
+    return settings.get("progress") or unreported

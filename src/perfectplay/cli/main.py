@@ -57,7 +57,9 @@ def run(arguments: list[str]) -> int:
     except typer.Exit as done:
         return done.exit_code
     except (PerfectPlayError, typer.TyperException) as error:
-        message = error.format_message() if isinstance(error, typer.TyperException) else str(error)
+        message = (
+            error.format_message() if isinstance(error, typer.TyperException) else error.message
+        )
         if message.strip():
             note(message)
         return BAD_INPUT

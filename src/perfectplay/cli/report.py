@@ -16,8 +16,7 @@ from perfectplay.cli.chomp.options import (
     solving,
 )
 from perfectplay.cli.common.output import note
-from perfectplay.errors import StorageError
-from perfectplay.files import os_message, write_bytes
+from perfectplay.files import storage_errors, write_bytes
 
 DEFAULT_SIDE = 22
 SOLVED_AT_ONCE = 16  # A table with both sides longer comes from the records, where they reach.
@@ -101,10 +100,6 @@ def _write_source(folder: Path, files: dict[str, bytes]) -> None:
     """Write `files` under `folder`, making the folder if need be."""
     for name, data in files.items():
         path = folder / name
-        try:
+        with storage_errors(f"Cannot make the folder {path.parent}"):
             path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise StorageError(
-                f"Cannot make the folder {path.parent}: {os_message(error)}."
-            ) from None
         write_bytes(path, data)

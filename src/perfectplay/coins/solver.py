@@ -6,16 +6,9 @@ from dataclasses import dataclass
 from perfectplay.coins.exact import Number, from_units
 from perfectplay.coins.methods import diagonals, fusion
 from perfectplay.coins.row import SIDES, Row, Side, units_of
-from perfectplay.coins.units import (
-    Progress,
-    Units,
-    as_ints,
-    part_of,
-    sums_fit_64_bits,
-    total,
-    unreported,
-)
+from perfectplay.coins.units import Units, as_ints, sums_fit_64_bits, total
 from perfectplay.errors import InputError, TooLargeError
+from perfectplay.progress import Progress, part_of, unreported
 
 MAX_QUADRATIC = 2_000_000
 MAX_QUADRATIC_PAST_64_BITS = 20_000

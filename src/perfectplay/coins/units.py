@@ -1,30 +1,20 @@
 """Coins as the solvers see them: whole numbers, in a Python sequence or a NumPy array."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from perfectplay.coins.exact import Number, to_number, units_from_numbers
 from perfectplay.errors import InputError, TooLargeError
+from perfectplay.progress import Progress, unreported
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Units: TypeAlias = "Sequence[int] | NDArray[Any]"
-Progress: TypeAlias = Callable[[float], None]
-"""Called now and then with the fraction of the work that is done."""
 
 CHUNK = 1 << 16  # Coins handled between two chances to report progress or to be interrupted.
-
-
-def unreported(fraction: float) -> None:
-    """Ignore a report of progress."""
-
-
-def part_of(progress: Progress, index: int, parts: int) -> Progress:
-    """Return the reporter for one of `parts` equal parts of the work, counted from 0."""
-    return lambda fraction: progress((index + fraction) / parts)
 
 
 def chunks(units: Units, progress: Progress = unreported) -> Iterator[Units]:
@@ -93,5 +83,5 @@ def units_from_any(values: Iterable[object]) -> tuple[Units, int]:
         try:
             numbers.append(value if type(value) is int else to_number(value))
         except (InputError, TooLargeError) as error:
-            raise type(error)(f"Coin {len(numbers) + 1}: {error}") from None
+            raise error.at(f"Coin {len(numbers) + 1}") from None
     return units_from_numbers(numbers)

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import format_number
 from perfectplay.coins.row import Row
 from perfectplay.coins.tabulation import Cell, Table
@@ -54,8 +55,10 @@ def check_row_size(count: int) -> None:
     """Refuse a row of `count` coins if its table is too large to draw."""
     if count > MAX_DRAWN_COINS:
         raise TooLargeError(
-            f"A drawing takes at most {MAX_DRAWN_COINS} coins, and this row has {count:,}; "
-            "coins table prints a larger table."
+            Advice(
+                f"A drawing takes at most {MAX_DRAWN_COINS} coins, and this row has {count:,}",
+                Remedy("coins.Table()", "gives a larger table"),
+            )
         )
 
 
@@ -120,8 +123,11 @@ def table_svg(table: Table, cell: tuple[int, int] | None = None) -> str:
     longest = max(values.values(), key=len)
     if len(longest) > MAX_DRAWN_DIGITS:
         raise TooLargeError(
-            f"A drawing takes numbers of at most {MAX_DRAWN_DIGITS} characters, and this table "
-            f"has one of {len(longest):,}; coins table prints it."
+            Advice(
+                f"A drawing takes numbers of at most {MAX_DRAWN_DIGITS} characters, and this table "
+                f"has one of {len(longest):,}",
+                Remedy("coins.Table()", "gives it"),
+            )
         )
     width = max(34.0, *map(_width, values.values()))
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from importlib import resources
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.coins.row import Row
 from perfectplay.draw.export import run_typst
@@ -65,8 +66,11 @@ def typeset(files: Mapping[str, bytes]) -> bytes:
     for what in ("title", "author"):
         if not _has_glyphs(data[what]):
             logging.getLogger("perfectplay").warning(
-                f"The built-in fonts lack some characters of the {what} {quoted(data[what])}, "
-                "which print as boxes; --source gives files that Typst can set in your own fonts."
+                Advice(
+                    f"The built-in fonts lack some characters of the {what} {quoted(data[what])}, "
+                    "which print as boxes",
+                    Remedy("report.sources()", "gives files that Typst can set in your own fonts"),
+                )
             )
     return run_typst(files)
 

@@ -1,21 +1,18 @@
 """Turning the work of a route, or its failure, into an HTTP answer."""
 
-import asyncio
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 
 from fastapi import Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from perfectplay.advice import Advice, Remedy, spelled
 from perfectplay.coins import to_json
-from perfectplay.errors import StorageError, TooLargeError, quoted
+from perfectplay.errors import PerfectPlayError, StorageError, TooLargeError, quoted
 from perfectplay.files import os_message
-from perfectplay.web.chomp.request_jobs import Pending, RequestJobs
 
-POLL_SECONDS = 0.25  # How long a client that asked for progress waits before it gets some.
-_LOOK_SECONDS = 0.01
+# The remedies that a request can use: each is a parameter of the same name.
+_PARAMETERS = ("column", "comma", "count_line", "wrapped")
 
 
 def exact_json(
@@ -25,32 +22,26 @@ def exact_json(
     return Response(to_json(data), status, headers, media_type="application/json")
 
 
+def as_parameter(remedy: Remedy) -> str | None:
+    """Spell a remedy as a parameter of a request, if there is one for it."""
+    if remedy.option not in _PARAMETERS:
+        return None
+    value = "..." if remedy.value is None else remedy.value
+    return f"{remedy.option}={str(value).lower() if isinstance(value, bool) else value}"
+
+
+def noted(answer: Mapping[str, object], notes: Iterable[str]) -> Response:
+    """Answer with `answer` and its `notes`, if there are any."""
+    said = [spelled(text, as_parameter) for text in notes]
+    return exact_json({**answer, "notes": said} if said else answer)
+
+
 def refusal(status: int, sentence: str, headers: Mapping[str, str] | None = None) -> Response:
-    """Answer with an error that a page can show as it is."""
-    return exact_json({"error": sentence}, status, headers)
-
-
-async def when_solved(
-    request: Request, work: Callable[[RequestJobs], Mapping[str, object]]
-) -> Response:
-    """Answer with what `work` returns, running it again after each solve that it has to wait for.
-
-    The wait takes no thread, so any number of requests can wait while others are served.
-    """
-    jobs = RequestJobs(request.app.state.pool)
-    impatient = "respond-async" in request.headers.get("prefer", "")
-    due = time.monotonic() + POLL_SECONDS
-    while not jobs.pool.closed:
-        try:
-            return await run_in_threadpool(lambda: exact_json(work(jobs)))
-        except Pending as pending:
-            job = pending.job
-        while not (job.result.done() or jobs.pool.closed):
-            if (impatient and time.monotonic() > due) or await request.is_disconnected():
-                return exact_json({"progress": round(job.fraction, 3)}, 202)
-            job.want()
-            await asyncio.sleep(_LOOK_SECONDS)
-    return refusal(503, "The server is stopping.", {"Retry-After": "2"})
+    """Answer with an error that a page can show as it is, and any parameters that settle it."""
+    answer: dict[str, object] = {"error": spelled(sentence, as_parameter)}
+    if isinstance(sentence, Advice) and (offered := list(filter(as_parameter, sentence.remedies))):
+        answer["remedies"] = [remedy._asdict() for remedy in offered]
+    return exact_json(answer, status, headers)
 
 
 async def explain_failure(request: Request, error: Exception) -> Response:
@@ -71,6 +62,6 @@ async def explain_failure(request: Request, error: Exception) -> Response:
         return refusal(413, "The server ran out of memory before the job was done.")
     if isinstance(error, OSError):
         return refusal(503, f"The server cannot use a file that it needs: {os_message(error)}.")
-    if isinstance(error, StorageError):
-        return refusal(503, str(error))
-    return refusal(413 if isinstance(error, TooLargeError) else 400, str(error))
+    status = 503 if isinstance(error, StorageError) else 400
+    sentence = error.message if isinstance(error, PerfectPlayError) else str(error)
+    return refusal(413 if isinstance(error, TooLargeError) else status, sentence)

@@ -6,6 +6,7 @@ import socket
 
 import uvicorn
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.settings import Settings
 from perfectplay.errors import InputError, quoted
 from perfectplay.files import os_message
@@ -34,7 +35,9 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         listener.close()
         if error.errno == errno.EADDRINUSE:
-            raise InputError(f"Port {port} is in use; choose another with --port.") from None
+            raise InputError(
+                Advice(f"Port {port} is in use", Remedy("port", "chooses another"))
+            ) from None
         raise InputError(f"Cannot listen on {host}, port {port}: {os_message(error)}.") from None
     return listener
 

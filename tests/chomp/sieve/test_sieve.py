@@ -10,11 +10,12 @@ from perfectplay.chomp import Position
 from perfectplay.chomp.plain.oracle import SearchOracle
 from perfectplay.chomp.plain.proofs import PROOFS
 from perfectplay.chomp.plain.search import PlainSearch
-from perfectplay.chomp.sieve.core import workspace
 from perfectplay.chomp.sieve.lists import lookup, packing
+from perfectplay.chomp.sieve.narrow.engine import engine_for
+from perfectplay.chomp.sieve.narrow.unkept import solve_narrow_box
 from perfectplay.chomp.sieve.plan.ranks import Split
-from perfectplay.chomp.sieve.run import waves
-from perfectplay.chomp.sieve.run.in_memory import solve_in_memory, solve_narrow_box
+from perfectplay.chomp.sieve.plan.tuning import Tuning
+from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
 from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.solver import boxes
 from perfectplay.chomp.values.bars_kernel import bar_values
@@ -128,11 +129,10 @@ def test_packed_lists_read_back(hundreds, spread, rng):
 
 
 @pytest.mark.parametrize("at_a_time", [1, 3, 1000])
-def test_waves_hold_every_base_once_and_tasks_every_position(monkeypatch, at_a_time):
-    monkeypatch.setattr(waves, "MOST_LISTED", at_a_time)
+def test_waves_hold_every_base_once_and_tasks_every_position(at_a_time):
     shape = Position([9, 9, 7, 7, 4, 2])
     for split in splits(shape):
-        planner = WavePlanner(split)
+        planner = engine_for(split, Tuning(most_listed=at_a_time)).planner
         tasks = [task for stage in planner.stages(3, least=1) for task in stage.tasks]
         bases = np.concatenate([planner.bases(task)[0] for task in tasks])
         assert sorted(bases) == list(range(split.base_count))
@@ -175,7 +175,8 @@ def test_a_split_task_has_the_same_bases():
             assert len(parts) > 1 or task.bases < 3
 
 
-def test_memory_that_threads_claim_early_changes_no_answer(monkeypatch):
-    monkeypatch.setattr(workspace, "LEAST_PREFAULT", 1)
+def test_memory_that_threads_claim_early_changes_no_answer():
     shape = Position.bar(8, 9)
-    assert set(listed(sieved(Split(shape, 6), jobs=3))) == set(listed(SearchOracle(shape)))
+    assert set(listed(sieved(Split(shape, 6), tiny=512, jobs=3))) == set(
+        listed(SearchOracle(shape))
+    )

@@ -126,7 +126,7 @@ def test_a_refusal_names_a_size_that_does_fit():
 
 
 @pytest.mark.parametrize(
-    ("box", "streams"), [((3, 10000), True), ((5, 400), True), ((19, 20), False)]
+    ("box", "is_narrow"), [((3, 10000), True), ((5, 400), True), ((19, 20), False)]
 )
 def test_the_method_follows_the_shape(box, is_narrow):
     for shape in (Position.bar(*box), Position.bar(*box).mirror()):

@@ -19,8 +19,8 @@ from perfectplay.chomp import Position
 from perfectplay.chomp.sieve.lists import packing
 from perfectplay.chomp.sieve.lists.oracle import SieveOracle
 from perfectplay.chomp.sieve.lists.store import MemoryStore, PackedLists
+from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.sieve.plan.ranks import Split
-from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.tablebase import check_values, reader
 from perfectplay.chomp.tablebase.building import build as building
 from perfectplay.chomp.tablebase.building import tasks
@@ -346,7 +346,7 @@ def test_the_verifier_shares_nothing_with_the_sieve():
 
 def test_a_plan_counts_the_waves_that_a_build_runs():
     for split in splits(Position.bar(6, 7)):
-        planner = WavePlanner(split)
+        planner = engine_for(split).planner
         blocks = [
             [split.top_sizes[-1][floor] for floor in next(planner.wave(area))[1]]
             for area in range(split.wave_count)

@@ -5,11 +5,17 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from perfectplay import InputError, PerfectPlayError, TooLargeError
+from perfectplay.advice import spelled
+from perfectplay.cli.common.output import as_flag
 from perfectplay.coins import read_row
 from perfectplay.coins.reading import bulk, read_each_line, reader
-from perfectplay.coins.units import unreported
+from perfectplay.progress import unreported
 
 TABLE = "name,value\nAnn,3\nBob Lee,10\nCy,2\nDi,1\n"
+
+
+def said(*messages):
+    return " ".join(spelled(message, as_flag) for message in messages)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +86,7 @@ def test_forms_that_need_no_note(text):
 def test_forms_that_get_a_note(text, words):
     reading = read_row(text)
     assert list(reading.row) == [3, 10, 2, 1]
-    assert words in " ".join(reading.notes)
+    assert words in said(*reading.notes)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +144,7 @@ def test_values(text, options, coins):
     ],
 )
 def test_doubts_are_voiced(text, words):
-    assert words in " ".join(read_row(text).notes)
+    assert words in said(*read_row(text).notes)
 
 
 @pytest.mark.parametrize(
@@ -185,7 +191,7 @@ def test_doubts_are_voiced(text, words):
 def test_refusals_name_the_cause(text, words):
     with pytest.raises(InputError) as error:
         read_row(text)
-    assert words in str(error.value)
+    assert words in said(error.value.message)
 
 
 @pytest.mark.parametrize("text", ["1e999999999", "1e-999999999", "1e" + "9" * 30, "9" * 10_001])

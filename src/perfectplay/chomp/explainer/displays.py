@@ -1,6 +1,6 @@
 """The boards and the tables of answers that go between the sentences of an explanation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from perfectplay.chomp.notation import (
 )
 from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.position import Bite, Position
-from perfectplay.prose import Block, columns
+from perfectplay.progress import Progress
+from perfectplay.prose import Block, columns, in_bands
 
 SHOWN_ANSWERS = 12
 SCREEN_WIDTH = 80
@@ -35,9 +36,7 @@ def answer_to(reply: Bite, lost: Position, oracle: Oracle) -> Answer:
     return Answer(reply, answer, won.after(answer))
 
 
-def answers_to(
-    lost: Position, oracle: Oracle, every: bool, progress: Callable[[float], None]
-) -> list[Answer]:
+def answers_to(lost: Position, oracle: Oracle, every: bool, progress: Progress) -> list[Answer]:
     """Answer every bite of the position `lost`, or without `every` a few from all over it."""
     replies = lost.moves()
     if not every and len(replies) > SHOWN_ANSWERS:
@@ -70,15 +69,7 @@ def boards(start: Position, bites: Sequence[Bite], wins: Sequence[Bite] = ()) ->
     for bite in bites:
         start = start.after(bite)
         pictures.append([f"after {format_bite(bite)}", *format_board(start).splitlines()])
-    bands: list[list[list[str]]] = []
-    room = 0
-    for picture in pictures:
-        width = max(map(len, picture))
-        if width > room:
-            bands.append([])
-            room = SCREEN_WIDTH
-        bands[-1].append(picture)
-        room -= width + _GAP
+    bands = in_bands(pictures, lambda lines: max(map(len, lines)) + _GAP, SCREEN_WIDTH + _GAP)
     marks = f", and {WINNING_MARK} a winning bite" * bool(wins)
     key = Block(f"* is the poison{marks}. Bites are (row,col), counted from 0.")
     return [*(columns(list(zip_longest(*band, fillvalue="")), _GAP) for band in bands), key]

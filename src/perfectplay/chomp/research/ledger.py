@@ -6,7 +6,7 @@ from pathlib import Path
 
 from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.errors import StorageError
-from perfectplay.files import os_message, write_bytes
+from perfectplay.files import storage_errors, write_bytes
 
 LEDGER = "ledger.json"
 FORMAT, VERSION = "perfectplay hunt ledger", 1
@@ -53,8 +53,13 @@ def _pair(numbers: object) -> tuple[int, int]:
 def read_ledger(folder: Path) -> Ledger:
     """Return the ledger in `folder`, which is empty if there is none."""
     path = folder / LEDGER
+    with storage_errors(f"Cannot read {path}"):
+        try:
+            text = path.read_bytes()
+        except FileNotFoundError:
+            return Ledger()
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads(text)
         if fields["format"] != FORMAT:
             raise ValueError(fields["format"])
         if fields["version"] > VERSION:
@@ -67,10 +72,6 @@ def read_ledger(folder: Path) -> Ledger:
             },
             {_pair(find["bar"]) for find in fields["found"] if find["verified"]},
         )
-    except FileNotFoundError:
-        return Ledger()
-    except OSError as error:
-        raise StorageError(f"Cannot read {path}: {os_message(error)}.") from None
     except (ValueError, KeyError, TypeError):
         raise StorageError(f"The file {path} is damaged, or is not the ledger of a hunt.") from None
 

@@ -123,7 +123,7 @@ def _survey(
 
             def stream() -> tuple[int, list[Opening]]:
                 """Run the sieve."""
-                from perfectplay.chomp.sieve.run.in_memory import solve_narrow_box
+                from perfectplay.chomp.sieve.narrow.unkept import solve_narrow_box
 
                 with runner_for(plan, settings) as runner:
                     return solve_narrow_box(runner, with_openings)

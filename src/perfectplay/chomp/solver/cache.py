@@ -17,13 +17,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.position import Position, count_shapes
 from perfectplay.chomp.tablebase.format.header import read_header
 from perfectplay.chomp.tablebase.reader import open_oracle, read_finished
 from perfectplay.errors import InputError, StorageError, quoted
-from perfectplay.files import draft_beside, is_draft, os_message
+from perfectplay.files import draft_beside, is_draft, storage_errors
 from perfectplay.resources import parse_bytes
 
 if TYPE_CHECKING:
@@ -90,11 +91,9 @@ def entries() -> list[Entry]:
 def clear() -> list[Entry]:
     """Delete every entry, and return what there was."""
     gone = entries()
-    try:
+    with storage_errors(f"Cannot clear {folder()}"):
         for path in [entry.path for entry in gone] + _children(is_draft):
             shutil.rmtree(path)
-    except OSError as error:
-        raise StorageError(f"Cannot clear {folder()}: {os_message(error)}.") from None
     return gone
 
 
@@ -132,7 +131,7 @@ def tablebases_for(shape: Position) -> list[Path]:
 
 def _used(path: Path) -> None:
     """Say that an entry is being used, and move it to the end of the queue for deletion."""
-    _log.info("Using a result from the cache; --no-cache solves it again.")
+    _log.info(Advice("Using a result from the cache", Remedy("cache", "solves it again", False)))
     with contextlib.suppress(OSError):
         now = time.time_ns()  # The file system's own clock can be too coarse to tell entries apart.
         os.utime(path, ns=(now, now))

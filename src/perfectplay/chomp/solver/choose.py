@@ -17,7 +17,7 @@ from perfectplay.chomp.sieve.plan import budget
 from perfectplay.chomp.sieve.plan.costs import START_BYTES, CostModel, ListStorage, Plan
 
 if TYPE_CHECKING:
-    from perfectplay.chomp.sieve.run.engine import ThreadRunner
+    from perfectplay.chomp.sieve.run.threads import ThreadRunner
 
 # Up to this `search_work`, which takes in 10×10, the plain search ends before Numba could load.
 MAX_PLAIN_SOLVE_WORK = 10**7
@@ -83,9 +83,10 @@ def oracle_containing(shape: Position, asked: Position, settings: Settings) -> O
 
 def runner_for(plan: Plan, settings: Settings) -> "ThreadRunner":
     """Load the sieve, and return threads that are ready to solve in `plan`."""
-    from perfectplay.chomp.sieve.run.engine import Engine, ThreadRunner
+    from perfectplay.chomp.sieve.narrow.engine import engine_for
+    from perfectplay.chomp.sieve.run.threads import ThreadRunner
 
-    return ThreadRunner(Engine(plan.split), job_count(settings), reporter(settings))
+    return ThreadRunner(engine_for(plan.split), job_count(settings), reporter(settings))
 
 
 def cached_answer(

@@ -176,7 +176,7 @@ def check_rules(
     jobs: int,
     report: Callable[[float], None],
 ) -> Coverage:
-    """Check the tablebase of a canonical `box`, split after `top` rows; raise StorageError at a fault.
+    """Check the tablebase of a wide `box`, split after `top` rows; raise StorageError at a fault.
 
     A small box is checked whole. Of a large one it checks the positions after every opening bite,
     `sample` random positions, and the losing positions that all of those lead to.

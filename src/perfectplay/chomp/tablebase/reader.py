@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.position import Position
@@ -19,8 +20,11 @@ def read_finished(folder: Path) -> Header:
     header = read_header(folder)
     if not header.complete:
         raise StorageError(
-            f"The file {folder / HEADER} records an unfinished build ({header.waves_done} of "
-            f"{header.split.wave_count} waves): run `chomp build` again to finish it."
+            Advice(
+                f"The file {folder / HEADER} records an unfinished build ({header.waves_done} of "
+                f"{header.split.wave_count} waves)",
+                Remedy("chomp.build()", "goes on with it"),
+            )
         )
     header.check_files(folder)
     return header

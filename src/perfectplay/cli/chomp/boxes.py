@@ -19,6 +19,7 @@ from perfectplay.cli.common import grids
 from perfectplay.cli.common.explaining import PictureOption
 from perfectplay.cli.common.options import Format, FormatOption, joined
 from perfectplay.cli.common.output import note
+from perfectplay.prose import in_bands
 
 TEXT_WIDTH = 100
 
@@ -109,17 +110,12 @@ def _grid(bites: BiteTable, corner: str) -> list[list[str]]:
 def _as_text(bites: BiteTable) -> str:
     """Write the grid in bands of columns, each narrow enough for a terminal."""
     labels, *columns = zip(*_grid(bites, "m\\n"), strict=True)
-    bands: list[list[tuple[str, ...]]] = []
-    room = 0
-    for column in columns:
-        width = max(map(len, column)) + 2
-        if width > room:
-            bands.append([labels])
-            room = TEXT_WIDTH - max(map(len, labels))
-        bands[-1].append(column)
-        room -= width
+    room = TEXT_WIDTH - max(map(len, labels))
+    bands = in_bands(columns, lambda column: max(map(len, column)) + 2, room)
     title = "The winning bites (row,col) of the bar with m rows and n columns:"
-    return "\n\n".join([title, *(grids.as_text(list(zip(*band, strict=True))) for band in bands)])
+    return "\n\n".join(
+        [title, *(grids.as_text(list(zip(labels, *band, strict=True))) for band in bands)]
+    )
 
 
 _WRITERS: dict[Format, Callable[[BiteTable], str]] = {

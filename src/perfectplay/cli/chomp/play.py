@@ -123,7 +123,7 @@ def _ask(settings: Settings) -> tuple[Position, PerfectPlayer]:
         try:
             return _set_up(Position.bar(rows, cols), settings)
         except (InputError, TooLargeError) as error:
-            note(str(error))
+            note(error.message)
 
 
 def _ask_side(question: str) -> int:
@@ -135,4 +135,4 @@ def _ask_side(question: str) -> int:
                 return Position.bar(1, side).width
             note(f"The size must be at least 1, not {side}.")
         except (InputError, TooLargeError) as error:
-            note(str(error))
+            note(error.message)

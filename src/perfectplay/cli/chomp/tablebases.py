@@ -21,6 +21,7 @@ from perfectplay.cli.chomp.options import (
 )
 from perfectplay.cli.common.options import JsonOption, joined
 from perfectplay.cli.common.output import format_seconds
+from perfectplay.prose import aligned
 from perfectplay.resources import core_count, format_bytes
 
 if TYPE_CHECKING:
@@ -48,8 +49,7 @@ def cluster(scheduler: str | None) -> Iterator["Client | None"]:
 
 def _print_facts(facts: dict[str, str]) -> None:
     """Print a name and its value on each line."""
-    width = max(map(len, facts))
-    print("\n".join(f"{name:<{width}}  {value}" for name, value in facts.items()))
+    print(aligned(facts.items()))
 
 
 def _print_info(info: dict[str, Any], as_json: bool) -> None:

@@ -1,3 +1,15 @@
 """The `perfectplay coins` commands."""
 
-from perfectplay.cli.coins.commands import app as app
+import typer
+
+from perfectplay.cli.coins import draw, explain, play, solve, table
+from perfectplay.cli.common.options import MINUS_IS_A_SIGN
+
+app = typer.Typer(name="coins", help="Coins in a row: take from either end.", no_args_is_help=True)
+_command = app.command(context_settings=MINUS_IS_A_SIGN)
+
+_command(solve.solve)
+_command(table.table)
+_command(play.play)
+_command(explain.explain)
+_command(draw.draw)

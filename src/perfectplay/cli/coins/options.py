@@ -1,5 +1,6 @@
 """The options that say where a row of coins comes from and how to read it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +11,7 @@ import typer
 from perfectplay.cli.common.options import joined
 from perfectplay.cli.common.output import note, progress_bar
 from perfectplay.coins.reading import Reading, read_each_line, read_row
-from perfectplay.errors import InputError
+from perfectplay.errors import InputError, quoted
 from perfectplay.files import read_bytes
 
 
@@ -108,3 +109,11 @@ def _say(readings: Sequence[Reading]) -> None:
     """Print each different note of the `readings` once."""
     for sentence in dict.fromkeys(sentence for reading in readings for sentence in reading.notes):
         note(sentence)
+
+
+def parse_cell(text: str) -> tuple[int, int]:
+    """Read the I,J of `--cell`."""
+    found = re.fullmatch(r"[Vv]?\(?\s*(-?\d{1,9})\s*[,; ]\s*(-?\d{1,9})\s*\)?", text.strip())
+    if not found:
+        raise InputError(f"{quoted(text)} is not a cell: write it as I,J, such as 1,4.")
+    return int(found[1]), int(found[2])

@@ -1,15 +1,33 @@
 """Coins in a row at the prompt."""
 
 from dataclasses import replace
+from enum import StrEnum
 from random import Random
+from typing import Annotated
 
-from perfectplay.cli.coins.options import Source
+import typer
+
+from perfectplay.cli.coins.options import (
+    ColumnOption,
+    CommaOption,
+    CountLineOption,
+    FileOption,
+    Source,
+    ValuesArgument,
+    WrappedOption,
+)
 from perfectplay.cli.coins.text import name_moves
-from perfectplay.cli.common.match import ask
+from perfectplay.cli.common.match import Quit, TerminalGame, ask
+from perfectplay.cli.common.options import (
+    ComputerFirstOption,
+    NoHintOption,
+    SeedOption,
+)
 from perfectplay.cli.common.output import note
 from perfectplay.coins import Row, final_totals, format_number, solve
 from perfectplay.coins.exact import Number
 from perfectplay.coins.explainer import reason
+from perfectplay.coins.players import player
 from perfectplay.coins.row import Side, parse_side
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.game import Match
@@ -68,5 +86,44 @@ def ask_for_row(source: Source, rng: Random) -> Row:
         try:
             return replace(source, values=[text]).read().row
         except (InputError, TooLargeError) as error:
-            note(str(error))
+            note(error.message)
     return Row.random(_RANDOM_LENGTH, rng)
+
+
+class Level(StrEnum):
+    """How well the computer plays."""
+
+    easy = "easy"
+    medium = "medium"
+    perfect = "perfect"
+    greedy = "greedy"
+
+
+def play(
+    values: ValuesArgument = None,
+    random: Annotated[int | None, typer.Option(metavar="N", help="Play N random coins.")] = None,
+    level: Annotated[Level, typer.Option(help="How the computer plays.")] = Level.perfect,
+    computer_first: ComputerFirstOption = False,
+    no_hint: NoHintOption = False,
+    seed: SeedOption = None,
+    file: FileOption = None,
+    column: ColumnOption = None,
+    count_line: CountLineOption = None,
+    comma: CommaOption = None,
+    wrapped: WrappedOption = False,
+) -> None:
+    """Play against the computer. Type l or r, or hint, undo or quit."""
+    source, rng = Source(values, file, column, count_line, comma, wrapped), Random(seed)
+    given = bool(values) or file is not None
+    if file == "-":
+        raise InputError("Your moves are read from stdin, so the coins must come from elsewhere.")
+    if random is not None and given:
+        raise InputError("Give the coins or --random N, not both.")
+    try:
+        if random is not None:
+            row = Row.random(random, rng)
+        else:
+            row = source.read().row if given else ask_for_row(source, rng)
+    except Quit:
+        return
+    TerminalGame(row, CoinsView(), computer_first).play(player(level, rng), not no_hint)

@@ -1,11 +1,10 @@
-"""How solutions and the table V look in the terminal."""
+"""How solutions look in the terminal."""
 
 from collections.abc import Iterator, Sequence
 
-from perfectplay.cli.common.grids import as_latex, as_markdown, as_text
-from perfectplay.cli.common.options import Format
-from perfectplay.coins import Cell, Row, Solution, Table, format_number
+from perfectplay.coins import Row, Solution, format_number
 from perfectplay.coins.row import Side, play_out
+from perfectplay.prose import padded
 
 _PLAYERS = ("first", "second")
 
@@ -44,14 +43,7 @@ def _game_lines(row: Row, line: str) -> Iterator[str]:
             numbers = map(format_number, (coin, *after.taken))
             yield [str(move + 1), _PLAYERS[move % 2], side, *numbers]
 
-    # The opening moves set the widths, and a later, longer number widens its column from there.
-    moves = cells()
-    opening = [move for _, move in zip(range(10_000), moves, strict=False)]
-    widths = [max(map(len, column)) for column in zip(*opening, strict=True)]
-    for part in (opening, moves):
-        for move in part:
-            widths = list(map(max, widths, map(len, move)))
-            yield "  ".join(map(str.rjust, move, widths))
+    return map("  ".join, padded(cells(), right=True, sample=10_000))
 
 
 def solution_summary(row: Row, solution: Solution) -> str:
@@ -59,43 +51,3 @@ def solution_summary(row: Row, solution: Solution) -> str:
     totals = f"first {format_number(solution.first)}, second {format_number(solution.second)}"
     game = "" if solution.line is None else f"; line {solution.line}"
     return f"{row}: {totals}; {_winner(solution).lower()}; best {' or '.join(solution.best)}{game}"
-
-
-def table_text(table: Table, form: Format) -> str:
-    """Write the table in any format but JSON. CSV holds bare numbers; the others mark the game."""
-    plain, marked, corner = {
-        Format.text: ("{} ", "{}*", "i\\j"),
-        Format.csv: ("{}", "{}", "i"),
-        Format.markdown: ("{}", "**{}**", "i \\ j"),
-        Format.latex: ("${}$", r"$\mathbf{{{}}}$", r"$i \backslash j$"),
-    }[form]
-    path = set(table.path())
-    grid = [[corner, *(plain.format(j + 1) for j in range(len(table.coins)))]]
-    for i, values in enumerate(table.rows(), start=1):
-        cells = (
-            ""
-            if value is None
-            else (marked if (i, j) in path else plain).format(format_number(value))
-            for j, value in enumerate(values, start=1)
-        )
-        grid.append([str(i), *cells])
-    if form is Format.csv:
-        return "\n".join(map(",".join, grid))
-    if form is not Format.text:
-        return as_markdown(grid) if form is Format.markdown else as_latex(grid)
-    grid.insert(1, ["coin", *(plain.format(format_number(coin)) for coin in table.coins)])
-    legend = "V(i,j) is the most that the mover can get from coins i..j; * marks a perfect game."
-    return f"{as_text(grid)}\n\n{legend}"
-
-
-def cell_text(table: Table, cell: Cell) -> str:
-    """Write out the sum of one `cell`, a step a line, and the cells that it depends on."""
-    name = f"V({cell.i},{cell.j})"
-    lines = [f"{name} = " + f"\n{' ' * len(name)} = ".join(cell.steps), ""]
-    if not cell.sources:
-        return "\n".join([*lines, "It is on a starting diagonal, and depends on no other cell."])
-    reasons = ("both take left", "one takes each end", "both take right")
-    lines.append("It depends on:")
-    for (i, j), reason in zip(cell.sources, reasons, strict=True):
-        lines.append(f"  V({i},{j}) = {format_number(table[i, j])}, reached when {reason}")
-    return "\n".join(lines)

@@ -107,4 +107,4 @@ class TerminalGame(Generic[AnyState, Move]):
                     try:
                         return self.view.read_move(self.match, text)
                     except InputError as error:
-                        note(str(error))
+                        note(error.message)

@@ -1,11 +1,14 @@
 """Everything that goes to stderr: notes and progress."""
 
 import logging
+import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from perfectplay.advice import Advice, Remedy, spelled
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -13,10 +16,34 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 1.0  # Work that ends sooner shows no progress at all.
 LOG_SECONDS = 10.0  # The gap between lines of progress where stderr is not a terminal.
 
+# The remedies whose flags do not follow from their names in Python.
+_SPELLINGS = {
+    "coins.solve()": "`coins solve --line`",
+    "read_each_line()": "--each-line",
+    "report.sources()": "--source",
+}
+
+
+def as_flag(remedy: Remedy) -> str:
+    """Spell a remedy as a flag, or as the command that does what a function does."""
+    option, _, value = remedy
+    if option in _SPELLINGS:
+        return _SPELLINGS[option]
+    if option.endswith("()"):
+        return f"`{option.removesuffix('()').replace('.', ' ').lower()}`"
+    flag = f"--{'no-' * (value is False)}{option.replace('_', '-')}"
+    return f"{flag} {shlex.quote(value)}" if isinstance(value, str) else flag
+
 
 def note(text: str) -> None:
-    """Print a line on stderr."""
-    print(text, file=sys.stderr, flush=True)
+    """Print a line on stderr, with any remedies in it spelled as flags."""
+    print(spelled(text, as_flag), file=sys.stderr, flush=True)
+
+
+def with_notes(answer: dict[str, object], notes: Iterable[str]) -> dict[str, object]:
+    """Return a JSON answer with its `notes`, if there are any, in the words of `note`."""
+    said = [spelled(text, as_flag) for text in notes]
+    return answer | {"notes": said} if said else answer
 
 
 class _NoteHandler(logging.Handler):
@@ -24,7 +51,7 @@ class _NoteHandler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         """Print the record's message."""
-        note(record.getMessage())
+        note(record.msg if isinstance(record.msg, Advice) else record.getMessage())
 
 
 def show_library_notes() -> None:

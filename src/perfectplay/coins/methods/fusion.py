@@ -7,7 +7,8 @@ nothing left to fuse falls and then rises, and there it is perfect to take the l
 
 from collections.abc import Iterable, Iterator
 
-from perfectplay.coins.units import Progress, Units, as_ints, unreported
+from perfectplay.coins.units import Units, as_ints
+from perfectplay.progress import Progress, unreported
 
 
 def fuse(coins: Iterable[int]) -> tuple[list[int], list[int]]:

@@ -5,8 +5,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from perfectplay.coins.units import Progress, Units, chunks, unreported
+from perfectplay.coins.units import Units, chunks
 from perfectplay.jit import kernel
+from perfectplay.progress import Progress, unreported
 
 Array: TypeAlias = NDArray[np.int64]
 

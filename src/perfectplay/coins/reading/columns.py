@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number, units_from_numbers
 from perfectplay.coins.reading.lines import Line, typical_makeup
 from perfectplay.coins.reading.number import is_value, unquoted
@@ -103,8 +104,10 @@ def choose_column(rows: list[Record], names: list[str], column: str | None) -> i
     choices = ", ".join(listed[:12]) + (", ..." if len(listed) > 12 else "")
     if found:
         raise InputError(
-            f"It is unclear which column holds the coins, as it could be any of {choices}: "
-            "choose one with --column, by its name or number."
+            Advice(
+                f"It is unclear which column holds the coins, as it could be any of {choices}",
+                Remedy("column", "chooses one by its name or number"),
+            )
         )
     missing = "with numbers" if column is None else quoted(column)
     raise InputError(f"There is no column {missing}; the columns are {choices}.")

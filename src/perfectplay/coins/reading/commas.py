@@ -2,6 +2,7 @@
 
 import re
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.reading.lines import Line
 from perfectplay.coins.reading.number import CURRENCY_SIGN, FORMS
 from perfectplay.errors import InputError, quoted
@@ -47,7 +48,10 @@ def join_thousands(body: list[Line], notes: list[str]) -> list[Line]:
         body = [Line(line.number, pattern.sub(join, line.text)) for line in body]
     if examples:
         notes.append(
-            f"Read {quoted(examples[0])} as one number; --comma separator parts it at the space."
+            Advice(
+                f"Read {quoted(examples[0])} as one number",
+                Remedy("comma", "parts it at the space", "separator"),
+            )
         )
     return body
 
@@ -102,8 +106,10 @@ def comma_role(body: list[Line], header: Line | None, columns: bool, notes: list
     # Where no convention fits every value, follow the first, and the reader names the odd one.
     role = roles[0] if roles else "decimal" if FORMS["decimal"].fullmatch(run) else "thousands"
     notes.append(
-        f"Read commas between digits as {_MEANING[role]}, as in {_shown(run)}; --comma "
-        "separator parts the values there."
+        Advice(
+            f"Read commas between digits as {_MEANING[role]}, as in {_shown(run)}",
+            Remedy("comma", "parts the values there", "separator"),
+        )
     )
     return role
 
@@ -127,12 +133,15 @@ def _unclear(line: Line, run: str, roles: list[str], several_lines: bool) -> Inp
         "thousands": run.replace(",", ""),
         "separator": run.replace(",", " and "),
     }
-    options = [f"--comma {role} reads {quoted(readings[role])}" for role in roles]
+    options = [Remedy("comma", f"reads {quoted(readings[role])}", role) for role in roles]
     if several_lines and "separator" in roles:
-        options.append("--column N reads one column")
+        options.append(Remedy("column", "reads one column"))
     return InputError(
-        f"Line {line.number}, column {line.text.find(run) + 1}: it is unclear what the comma in "
-        f"{_shown(run)} means: {', '.join(options[:-1])}, and {options[-1]}."
+        Advice(
+            f"Line {line.number}, column {line.text.find(run) + 1}: it is unclear what the comma "
+            f"in {_shown(run)} means",
+            *options,
+        )
     )
 
 
@@ -153,6 +162,8 @@ def note_doubts(body: list[Line], comma: str | None, role: str, notes: list[str]
         notes.append(
             f"Read the point in {quoted(dotted[0])} as a thousands mark."
             if role == "decimal"
-            else f"Read the point in {quoted(dotted[0])} as a decimal mark; --comma decimal "
-            "reads it as a thousands mark."
+            else Advice(
+                f"Read the point in {quoted(dotted[0])} as a decimal mark",
+                Remedy("comma", "reads it as a thousands mark", "decimal"),
+            )
         )

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perfectplay.coins.reading.number import CURRENCY_SIGN, is_value, unquoted
-from perfectplay.coins.units import CHUNK, Progress, unreported
+from perfectplay.coins.units import CHUNK
 from perfectplay.errors import InputError, quoted
 from perfectplay.files import INVISIBLE
+from perfectplay.progress import Progress, unreported
 
 # Unicode's own normal forms would do this too, but they also turn 10² into 102.
 _PLAIN = {

@@ -31,6 +31,12 @@ FORMS = {
     "thousands": _pattern(".", ",_"),
 }
 
+MEANINGS = {
+    "separator": "a separator",
+    "decimal": "a decimal mark",
+    "thousands": "a thousands mark",
+}
+
 # What programs write where a number failed. Such a cell is a bad value, never a title.
 _FAILED = re.compile(r"(?i:[-+]?(?:nan|inf|infinity|\u221e)|n/?a|null|none|#[A-Z/0]+[!?]|#N/A)")
 _PLAIN_DECIMAL = re.compile(r"-?\d{1,50}\.\d{1,50}")
@@ -68,7 +74,7 @@ def parse_value(cell: str, comma: str) -> Number:
         if _FAILED.fullmatch(text):
             raise InputError(f"{quoted(text)} is not a finite number.")
         if not found and is_value(text):
-            raise InputError(f"{quoted(text)} is not a number under --comma {comma}.")
+            raise InputError(f"{quoted(text)} is not a number where a comma is {MEANINGS[comma]}.")
         raise InputError(f"{quoted(text)} is not a number.")
     sign, late_sign, whole, fraction, exponent = found.groups("")
     digits = sign + late_sign + (whole if whole.isdecimal() else re.sub(r"\D", "", whole))

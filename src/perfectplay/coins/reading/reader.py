@@ -15,9 +15,10 @@ from perfectplay.coins.reading.lines import (
 )
 from perfectplay.coins.reading.number import FORMS, parse_value
 from perfectplay.coins.row import Row, row_of_units
-from perfectplay.coins.units import CHUNK, Progress, part_of, unreported
+from perfectplay.coins.units import CHUNK
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.files import decode
+from perfectplay.progress import Progress, part_of, unreported
 
 BULK_FROM = 200_000  # Bytes. A shorter file is read before NumPy would have started.
 
@@ -55,7 +56,7 @@ def read_row(
     """
     progress = progress or unreported
     if column is not None and wrapped:
-        raise InputError("Give --column or --wrapped, not both.")
+        raise InputError("Read either one column or all lines as one wrapped row, not both.")
     if len(text) >= BULK_FROM and column is None and comma in (None, "separator"):
         data = text.encode(errors="replace") if isinstance(text, str) else text
         if reading := _read_plain(data, count_line, progress):
@@ -193,7 +194,7 @@ def _read_column(
             values.append(parse_value(row.cell(index), role))
         except (InputError, TooLargeError) as error:
             place = f"Line {row.number}, column {columns.describe(index, names)}"
-            raise type(error)(f"{place}: {error}") from None
+            raise error.at(place) from None
     columns.drop_total(rows[-1], values, notes)
     return values
 

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number, format_number
 from perfectplay.coins.reading.lines import Line
 from perfectplay.coins.reading.number import CURRENCY, parse_value, plain_value
-from perfectplay.coins.units import CHUNK, Progress, unreported
+from perfectplay.coins.units import CHUNK
 from perfectplay.errors import InputError, TooLargeError, quoted
+from perfectplay.progress import Progress, unreported
 
 
 def _cell_pattern(body: str) -> re.Pattern[str]:
@@ -18,6 +20,7 @@ def _cell_pattern(body: str) -> re.Pattern[str]:
     )
 
 
+_EACH_LINE = Remedy("read_each_line()", "takes a row from each line")
 _CELL = _cell_pattern(r"[^\s,;]+")
 _CELL_WITH_COMMAS = _cell_pattern(r"(?:[^\s,;]++|(?<=\d),(?=\d))++")
 
@@ -42,7 +45,7 @@ def parse_line(
         except (InputError, TooLargeError) as error:
             nth = f" (value {len(values) - before + 1})" if found.start() else ""
             place = f"Line {line.number}, column {found.start() + 1}{nth}"
-            raise type(error)(f"{place}: {error}") from None
+            raise error.at(place) from None
     return len(values) - before
 
 
@@ -62,14 +65,22 @@ def starts_with_count(
         return bool(choice)
     if first == others and not one_a_line:
         notes.append(
-            f"Read the first value, {others}, as the number of coins; --no-count-line reads it "
-            "as a coin."
+            Advice(
+                f"Read the first value, {others}, as the number of coins",
+                Remedy("count_line", "reads it as a coin", False),
+            )
         )
         return True
     if first == others:
         notes.append(
-            f"Read all {others + 1:,} values as coins; --count-line would read the first, "
-            f"{others}, as the number of coins that follow."
+            Advice(
+                f"Read all {others + 1:,} values as coins",
+                Remedy(
+                    "count_line",
+                    f"would read the first, {others}, as the number of coins that follow",
+                    True,
+                ),
+            )
         )
     elif not one_a_line:
         notes.append(
@@ -88,10 +99,11 @@ def check_wrapping(widths: list[int], header: Line | None, notes: list[str]) -> 
     mostly = times > len(widths) / 2 and (named or width <= 3)
     if width > 1 and (times == len(widths) or mostly):
         raise InputError(
-            f"It is unclear whether these lines are {width} columns of numbers or one row: "
-            "--column picks a column by its name or number, --wrapped reads every value in "
-            "order, and --each-line solves each line."
+            Advice(
+                f"It is unclear whether these lines are {width} columns of numbers or one row",
+                Remedy("column", "picks a column by its name or number"),
+                Remedy("wrapped", "reads every value in order", True),
+                _EACH_LINE,
+            )
         )
-    notes.append(
-        f"Read the values on {len(widths):,} lines as one row; --each-line solves each line."
-    )
+    notes.append(Advice(f"Read the values on {len(widths):,} lines as one row", _EACH_LINE))

@@ -1,7 +1,13 @@
-"""What one request borrows from the pool. It never blocks a thread on a long solve."""
+"""The solves that one request waits for. It never blocks a thread on a long solve."""
 
+import asyncio
 import contextlib
+import time
+from collections.abc import Callable, Mapping
 from typing import Any, cast
+
+from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work
 from perfectplay.chomp.players import QUICK_WORK, PerfectPlayer
@@ -10,9 +16,12 @@ from perfectplay.chomp.values.lookup import Values
 from perfectplay.errors import TooLargeError
 from perfectplay.web.chomp.solve_pool import GivenUpError, Job, Kind, SolvePool
 from perfectplay.web.limits import MAX_SQUARES, at_most
+from perfectplay.web.responses import exact_json, refusal
 
 # A reply is as sound without remoteness, which only makes a win faster and a loss slower.
 _REPLY_PATIENCE_SECONDS = 0.04
+POLL_SECONDS = 0.25  # How long a client that asked for progress waits before it gets some.
+_LOOK_SECONDS = 0.01
 
 
 class Pending(Exception):
@@ -27,7 +36,7 @@ class RequestJobs:
     """Holds on to the jobs of one request, so that none is dropped before it has been used."""
 
     def __init__(self, pool: SolvePool) -> None:
-        """Borrow from `pool`."""
+        """Take jobs from `pool`."""
         self.pool = pool
         self._held: dict[tuple[Kind, Position], Job] = {}
 
@@ -68,3 +77,26 @@ class SharingPlayer(PerfectPlayer):
                 job = job or self._shelf.job("values", position)
                 return cast(Values, job.result.result(_REPLY_PATIENCE_SECONDS))
         return None
+
+
+async def when_solved(
+    request: Request, work: Callable[[RequestJobs], Mapping[str, object]]
+) -> Response:
+    """Answer with what `work` returns, running it again after each solve that it has to wait for.
+
+    The wait takes no thread, so any number of requests can wait while others are served.
+    """
+    jobs = RequestJobs(request.app.state.pool)
+    impatient = "respond-async" in request.headers.get("prefer", "")
+    due = time.monotonic() + POLL_SECONDS
+    while not jobs.pool.closed:
+        try:
+            return await run_in_threadpool(lambda: exact_json(work(jobs)))
+        except Pending as pending:
+            job = pending.job
+        while not (job.result.done() or jobs.pool.closed):
+            if (impatient and time.monotonic() > due) or await request.is_disconnected():
+                return exact_json({"progress": round(job.fraction, 3)}, 202)
+            job.want()
+            await asyncio.sleep(_LOOK_SECONDS)
+    return refusal(503, "The server is stopping.", {"Retry-After": "2"})

@@ -20,9 +20,9 @@ from perfectplay.draw import states_svg
 from perfectplay.errors import PerfectPlayError, TooLargeError
 from perfectplay.game import player_at_level
 from perfectplay.web import limits, queries, schemas
-from perfectplay.web.chomp.request_jobs import RequestJobs, SharingPlayer
+from perfectplay.web.chomp.request_jobs import RequestJobs, SharingPlayer, when_solved
 from perfectplay.web.chomp.solve_pool import SolvePool
-from perfectplay.web.responses import exact_json, when_solved
+from perfectplay.web.responses import exact_json
 
 router = APIRouter(prefix="/api/chomp", tags=["chomp"])
 

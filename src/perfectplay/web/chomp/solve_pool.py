@@ -151,7 +151,7 @@ class SolvePool:
             if seconds > MAX_SOLVE_SECONDS:
                 raise TooLargeError(
                     f"{capital(name)} is too large to solve here: the server takes what needs "
-                    "about ten seconds, or what is in a tablebase given by --tablebase."
+                    "about ten seconds, or what is in a tablebase that it was started with."
                 )
             if nbytes <= self.budget:
                 return Job(kind, shape_to_solve(position), seconds, nbytes)

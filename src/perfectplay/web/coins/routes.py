@@ -10,7 +10,7 @@ from perfectplay import coins
 from perfectplay.coins import Row, Table, explainer, review
 from perfectplay.coins.players import player
 from perfectplay.web import limits, queries, schemas
-from perfectplay.web.responses import exact_json
+from perfectplay.web.responses import exact_json, noted
 
 router = APIRouter(prefix="/api/coins", tags=["coins"])
 
@@ -23,7 +23,7 @@ def solve(query: Annotated[queries.CoinsSolveQuery, Query()]) -> Response:
     else:
         reading = query.read(limits.MAX_QUADRATIC_COINS, "The server's quadratic method")
     solution = coins.solve(reading.row, method=query.method, against=query.against, line=query.line)
-    return exact_json(solution.to_dict() | reading.to_dict())
+    return noted(solution.to_dict(), reading.notes)
 
 
 @router.get("/explain", response_model=schemas.CoinsExplanation)
@@ -31,7 +31,7 @@ def explain(query: Annotated[queries.CoinsExplainQuery, Query()]) -> Response:
     """Walk through the perfect game, and show where simpler strategies go wrong."""
     reading = query.read(limits.MAX_QUADRATIC_COINS, "An explanation")
     explanation = explainer.explain(reading.row, all_moves=query.all)
-    return exact_json(explanation.to_dict() | reading.to_dict())
+    return noted(explanation.to_dict(), reading.notes)
 
 
 @router.get("/table", response_model=schemas.CoinsTable)
@@ -43,7 +43,7 @@ def table(query: Annotated[queries.CoinsTableQuery, Query()]) -> Response:
     if query.steps:
         answer["steps"] = [filled.cell(*cell).to_dict() for cell in filled.order()]
         answer["path"] = filled.path()
-    return exact_json(answer | reading.to_dict())
+    return noted(answer, reading.notes)
 
 
 @router.get("/game", response_model=schemas.CoinsGame)
@@ -70,7 +70,7 @@ def game(query: Annotated[queries.CoinsGameQuery, Query()]) -> Response:
         "reply": player(query.level, Random())(row) if query.level and not over else None,
         "review": [each._asdict() for each in review.mistakes(start, sides)] if over else None,
     }
-    return exact_json(answer | reading.to_dict())
+    return noted(answer, reading.notes)
 
 
 @router.get("/random", response_model=schemas.Coins)

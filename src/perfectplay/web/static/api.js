@@ -5,7 +5,13 @@ const REMEMBERED = 40;
 const remembered = new Map();
 
 /** A failure with a sentence that is fit to show. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** Make the error. Each of `remedies` has the `option`, a parameter, that would settle it. */
+  constructor(sentence, remedies = []) {
+    super(sentence);
+    this.remedies = remedies;
+  }
+}
 
 /** The server did not answer. */
 export class Away extends Refusal {
@@ -45,7 +51,7 @@ export async function ask(route, parameters, signal, onProgress) {
     }
     signal.throwIfAborted();
     if (status === 200) return answer;
-    if (status !== 202) throw new Refusal(answer.error);
+    if (status !== 202) throw new Refusal(answer.error, answer.remedies);
     onProgress?.(Number(answer.progress));
   }
 }

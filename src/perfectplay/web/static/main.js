@@ -52,7 +52,7 @@ function fail(error, signal) {
   if (signal.aborted) return;
   if (!(error instanceof Refusal)) throw error;
   say("error", error.message);
-  offerReading(error.message);
+  offerReading(error);
   if (error instanceof Away) setTimeout(() => signal.aborted || show(), RETRY_MILLISECONDS);
   else byId("stage").hidden = true;
 }

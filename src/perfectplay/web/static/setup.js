@@ -43,9 +43,9 @@ export function showNotes(notes = []) {
   byId("notes").replaceChildren(...notes.map((note) => make("li", {}, note)));
 }
 
-/** Open the reader's options if the refusal `message` names one of them. */
-export function offerReading(message) {
-  if (/--(comma|column|wrapped|count-line)/.test(message)) byId("reading").open = true;
+/** Open the reader's options if one of them would settle `refusal`. */
+export function offerReading(refusal) {
+  if (refusal.remedies.some(({ option }) => ROW.includes(option))) byId("reading").open = true;
 }
 
 /** Start the game whose parameters `choose` gives, or show why not and leave the present one. */
@@ -64,7 +64,7 @@ async function begin(choose) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
     say("form-error", error.message);
-    offerReading(error.message);
+    offerReading(error);
   }
 }
 

@@ -12,8 +12,6 @@ from perfectplay.chomp.sieve.lowlevel.ranks_kernel import column_height, cut, fl
 from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.jit import kernel
 
-LEAST_PREFAULT = 1 << 20  # Words. Less is not worth a thread.
-
 # One record for each number of rows r. The first three are addresses of sets in `Workspace.bits`.
 LEVEL = np.dtype(
     [
@@ -51,13 +49,14 @@ def aligned_zeros(words: int) -> Words:
     return spare[skip : skip + words]
 
 
-def prefault(work: Workspace, threads: int) -> None:
+def prefault(work: Workspace, threads: int, least: int) -> None:
     """Zero all sets but the top one on up to `threads`, so that the system hands them over now.
 
-    A virtual machine can take as long to give out new memory as the sieve takes to fill it.
+    A virtual machine can take as long to give out new memory as the sieve takes to fill it. Each
+    thread gets at `least` that many words.
     """
     words = work.bits[: work.levels[-1]["won"]]
-    if (threads := min(threads, len(words) // LEAST_PREFAULT)) > 1:
+    if (threads := min(threads, len(words) // least)) > 1:
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(lambda part: part.fill(0), np.array_split(words, threads)))
 
@@ -83,7 +82,7 @@ def _fill_masks(masks: Words, sizes: Words, leaf_bits: int, lengths: Words) -> N
 
 
 class WorkspaceFactory:
-    """Makes the workspaces for one split. Tests lower `leaf_bits` to reach the deep code."""
+    """Makes the workspaces for one split."""
 
     def __init__(self, split: Split, leaf_bits: int = VECTOR_BITS) -> None:
         """Prepare the tables that all threads share."""

@@ -29,12 +29,10 @@ from perfectplay.chomp.sieve.lists.unpacking import new_scratch
 from perfectplay.chomp.sieve.lowlevel.bitsets import merge, set_bit
 from perfectplay.chomp.sieve.lowlevel.intrinsics import VECTOR_BITS, Words
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import full_length, size
-from perfectplay.chomp.sieve.plan.costs import LEAST_SHARED_BLOCK
 from perfectplay.chomp.sieve.plan.ranks import block_sizes
 from perfectplay.errors import TooLargeError
 from perfectplay.jit import kernel
 
-LEAST_STRIDE = LEAST_SHARED_BLOCK // 2  # Positions between two hand-overs; about a millisecond.
 MOST_STRIDE = 1 << 30
 DONE = -2 * VECTOR_BITS
 
@@ -77,9 +75,7 @@ def pack_base(factory: WorkspaceFactory, key: int, floor: int, ranks: Words) -> 
 class NarrowRun:
     """Solves a run of bases of one row."""
 
-    def __init__(
-        self, factory: WorkspaceFactory, floors: range, least_stride: int = LEAST_STRIDE
-    ) -> None:
+    def __init__(self, factory: WorkspaceFactory, floors: range, least_stride: int) -> None:
         """Prepare to solve the bases whose row has a length in `floors`."""
         self.factory, self.floors, self.least_stride = factory, floors, least_stride
         self._sizes = np.array(factory.split.top_sizes[-1], np.int64)

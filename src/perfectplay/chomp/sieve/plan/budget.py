@@ -1,13 +1,15 @@
 """Fitting a job into the memory budget, or refusing it before anything is allocated."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.position import Position, canonical
 from perfectplay.chomp.settings import Settings, job_count, memory_budget
 from perfectplay.chomp.sieve.plan.costs import CostModel, ListStorage, Plan, candidates
 from perfectplay.errors import TooLargeError
+from perfectplay.prose import capital
 from perfectplay.resources import format_bytes
 
 
@@ -29,19 +31,19 @@ def choose(
     budget, jobs = memory_budget(settings), job_count(settings)
     if plan := best_within(shape, budget, jobs, storage):
         return plan
-    need, way_out = CostModel(shape).least_memory(storage), ""
+    need, remedies = CostModel(shape).least_memory(storage), []
     # Where the bound alone rules it out, a closer figure is worth having only if it comes quickly.
     if need <= budget or (need < 1e13 and (shape.is_bar or shape.squares < 100_000)):
         need = min((plan.memory for plan in candidates(shape, jobs, storage)), default=need)
         on_disk = candidates(shape, jobs, ListStorage.ON_DISK) if asked.is_bar else []
         if any(plan.memory <= budget for plan in on_disk):
-            way_out = " (`chomp build` can solve it on disk)"
+            remedies.append(Remedy("chomp.build()", "can solve it on disk"))
     raise too_large(
         asked,
         need,
         budget,
         lambda bar: bool(best_within(bar, budget, jobs, storage)),
-        way_out=way_out,
+        remedies=remedies,
     )
 
 
@@ -51,20 +53,20 @@ def too_large(
     budget: float,
     fits: Callable[[Position], bool],
     of: str = "memory",
-    way_out: str = "",
+    remedies: Sequence[Remedy] = (),
 ) -> TooLargeError:
     """Return the refusal of a job that needs `need` bytes, naming the largest bar that `fits`.
 
-    `of` is what the bytes are of, and `way_out` a remark on another way to do the job.
+    `of` is what the bytes are of, and `remedies` are other ways to do the job.
     """
     amount, name = format_bytes(need), describe(asked)
     trouble = (
         f"would need {'' if amount.startswith('more') else 'about '}{amount} of {of}, "
-        f"but there is {format_bytes(budget)} to use{way_out}"
+        f"but there is {format_bytes(budget)} to use"
     )
     if need <= budget:
         trouble = "has more positions than the solver can number"
-    return TooLargeError(f"{name[0].upper()}{name[1:]} {trouble}; {_largest(asked, fits)}.")
+    return TooLargeError(Advice(f"{capital(name)} {trouble}; {_largest(asked, fits)}", *remedies))
 
 
 def _largest(asked: Position, fits: Callable[[Position], bool]) -> str:

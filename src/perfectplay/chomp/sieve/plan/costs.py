@@ -31,6 +31,7 @@ MOST_LIST = 1 << 30  # Losing positions of one base, whose offsets are 32-bit nu
 MOST_TOP = 64
 MOST_STANDING = 10_000  # Rows. Merely to cost a taller shape would take too long.
 LEAST_SHARED_BLOCK = 1 << 26  # Bases of one row are given a thread for each this many bits.
+NARROW_STAGES = 16  # Of a narrow build. Each reads all the lists before it once more, and is saved.
 CACHE_BITS = 1 << 28
 MEMORY_WEIGHT = 0.25  # Twice the memory is worth it for a sixth less time.
 

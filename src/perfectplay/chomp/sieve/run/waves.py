@@ -1,7 +1,6 @@
 """The wave planner: which bases can be solved at once, and how they are cut into tasks.
 
 A wave is all the bases of one area. A bite takes squares away, so no base of a wave needs another.
-Where the base is one row, each wave has one base, and a task is a run of waves solved in order.
 
 A wave is only ever listed a piece at a time, so memory does not grow with the box.
 """
@@ -21,12 +20,11 @@ from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
     unrank,
 )
 from perfectplay.chomp.sieve.plan.ranks import Split
+from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
 from perfectplay.jit import kernel
 
-LEAST_TASK = 1 << 25  # Positions; about ten milliseconds. Less is not worth handing over.
 MOST_TASK = 1 << 31  # This bounds what a worker holds before it hands its lists in.
 BASE_OVERHEAD = 1 << 16  # What a base costs apart from its block, counted in positions.
-MOST_LISTED = 1 << 16  # Bases at a time.
 
 Count = TypeVar("Count", int, Words)
 
@@ -99,11 +97,11 @@ def _list_wave(
 class WavePlanner:
     """Lists the waves of one split and cuts them into tasks."""
 
-    def __init__(self, split: Split) -> None:
+    def __init__(self, split: Split, tuning: Tuning = TUNED) -> None:
         """Prepare the tables that listing needs."""
-        self.split = split
+        self.split, self.tuning = split, tuning
         self.base_sizes = flatten(split.base_sizes)
-        self._block_sizes = np.array(split.top_sizes[-1], np.int64)
+        self.block_sizes = np.array(split.top_sizes[-1], np.int64)
         room = [[0]]
         for most in reversed(split.base_rows):
             below = room[-1]
@@ -118,19 +116,16 @@ class WavePlanner:
 
     def wave(self, area: int) -> Iterator[tuple[Words, Words]]:
         """Yield in pieces the rank and the floor of each base of a wave, largest block first."""
-        first = -1
+        first, most = -1, self.tuning.most_listed
         while True:
-            bases, floors = self._list(area, first, MOST_LISTED + 1)
-            yield bases[:MOST_LISTED], floors[:MOST_LISTED]
-            if len(bases) <= MOST_LISTED:
+            bases, floors = self._list(area, first, most + 1)
+            yield bases[:most], floors[:most]
+            if len(bases) <= most:
                 return
             first = int(bases[-1])
 
     def bases(self, task: Task) -> tuple[Words, Words]:
         """Return the rank and the floor of each base of a task."""
-        if self.split.is_narrow:
-            steps = np.arange(task.bases)
-            return task.first - steps, task.wave + steps
         return self._list(task.wave, task.first, task.bases)
 
     def divide(self, task: Task, parts: int) -> list[Task]:
@@ -144,7 +139,7 @@ class WavePlanner:
         """Cut a run of the bases of a wave into tasks that cost about `share`."""
         return [
             Task(area, int(bases[start]), count, positions, least_floor)
-            for start, count, positions in _cut(self._block_sizes[floors], share)
+            for start, count, positions in cut_into_runs(self.block_sizes[floors], share)
         ]
 
     def cost_before(self, wave: int) -> int:
@@ -153,7 +148,7 @@ class WavePlanner:
 
     def _wave_cost(self, area: int) -> int:
         """Return what one wave costs, counted in positions."""
-        return sum(int(cost_of(self._block_sizes[floors]).sum()) for _, floors in self.wave(area))
+        return sum(int(cost_of(self.block_sizes[floors]).sum()) for _, floors in self.wave(area))
 
     def in_order(self, waves: int, pieces: int) -> Iterator[Words]:
         """Yield in pieces the bases of the first `waves` waves, in the order of a file's lists."""
@@ -161,21 +156,12 @@ class WavePlanner:
             for task in stage.tasks:
                 if task.wave >= waves:
                     return
-                yield self.bases(task)[0][: waves - task.wave if self.split.is_narrow else None]
+                yield self.bases(task)[0]
 
-    def stages(self, pieces: int, first_wave: int = 0, least: int = LEAST_TASK) -> Iterator[Stage]:
-        """Plan the waves from `first_wave` on, each in about `pieces` tasks of at least `least`.
-
-        With a base of one row, it is the whole run of waves that is cut into `pieces`.
-        """
-        if self.split.is_narrow:
-            sizes = self._block_sizes[first_wave : self.split.wave_count]
-            share = max(least, int(cost_of(sizes).sum()) // pieces + 1)
-            for start, count, positions in _cut(sizes, share):
-                wave = first_wave + start
-                task = Task(wave, self.split.base_count - 1 - wave, count, positions, wave)
-                yield Stage([task], wave + count)
-            return
+    def stages(
+        self, pieces: int, first_wave: int = 0, least: int = TUNED.least_task
+    ) -> Iterator[Stage]:
+        """Plan the waves from `first_wave` on, each in about `pieces` tasks of at least `least`."""
         for area in range(first_wave, self.split.wave_count):
             share = max(least, min(MOST_TASK, self._wave_cost(area) // pieces))
             least_floor = int(self._list(area, -1, 1)[1][0])
@@ -187,7 +173,7 @@ class WavePlanner:
             yield Stage(tasks, area + 1)
 
 
-def _cut(sizes: Words, share: int) -> list[tuple[int, int, int]]:
+def cut_into_runs(sizes: Words, share: int) -> list[tuple[int, int, int]]:
     """Cut blocks of `sizes` into runs that cost about `share`, as (start, blocks, positions)."""
     costs = cost_of(sizes)
     piece = (np.cumsum(costs) - costs) // share

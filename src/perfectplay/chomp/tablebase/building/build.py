@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,18 +15,16 @@ from perfectplay.chomp.settings import Settings, check, job_count, memory_budget
 from perfectplay.chomp.sieve.plan.budget import too_large
 from perfectplay.chomp.sieve.plan.costs import CostModel, ListStorage, candidates
 from perfectplay.chomp.sieve.plan.ranks import Split
+from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, HEADER, LISTS, Header, read_header
 from perfectplay.errors import StorageError, TooLargeError
-from perfectplay.files import is_draft, os_message
+from perfectplay.files import is_draft, storage_errors
 from perfectplay.resources import format_bytes
 
 if TYPE_CHECKING:
     from distributed import Client
 
 LOCK = "perfectplay.lock"
-TASKS_PER_THREAD = 6
-STREAM_STAGES = 16  # Each reads all the lists before it once more, and is a place to go on from.
-LEAST_STAGE_TASK = 1 << 27  # Positions. A part file is not worth making for less.
 
 _log = logging.getLogger(__name__)
 
@@ -60,12 +58,9 @@ def build(
 
 def _existing(folder: Path, asked: Position) -> Header | None:
     """Return the header of a build of this box in `folder`, or None if there is nothing there."""
-    try:
+    names = []
+    with storage_errors(f"Cannot build in {folder}"), suppress(FileNotFoundError):
         names = [name for name in os.listdir(folder) if name != LOCK and not is_draft(name)]
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise StorageError(f"Cannot build in {folder}: {os_message(error)}.") from None
     if not names:
         return None
     if HEADER not in names:
@@ -129,13 +124,12 @@ def locked(folder: Path, job: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     with ExitStack() as stack:
-        try:
+        with storage_errors(f"Cannot write in {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / LOCK, timeout=0))
-        except Timeout:
-            raise StorageError(f"Another {job} is running in {folder}.") from None
-        except OSError as error:
-            raise StorageError(f"Cannot write in {folder}: {os_message(error)}.") from None
+            try:
+                stack.enter_context(FileLock(folder / LOCK, timeout=0))
+            except Timeout:
+                raise StorageError(f"Another {job} is running in {folder}.") from None
         yield
 
 
@@ -144,7 +138,7 @@ def run_build(
     planned: Header,
     client: "Client | None",
     settings: Settings,
-    tiny: int | None = None,
+    tuning: Tuning = TUNED,
 ) -> Header:
     """Build what `planned` describes, or finish the same box, and return the final header."""
     from perfectplay.chomp.tablebase.format.check_bytes import check_bytes
@@ -161,20 +155,20 @@ def run_build(
                 else f"Going on from wave {header.waves_done} of {header.split.wave_count}."
             )
             check_bytes(folder, header, reporter(settings))
-        return header if header.complete else _run_waves(folder, header, client, settings, tiny)
+        return header if header.complete else _run_waves(folder, header, client, settings, tuning)
 
 
 def _run_waves(
-    folder: Path, header: Header, client: "Client | None", settings: Settings, tiny: int | None
+    folder: Path, header: Header, client: "Client | None", settings: Settings, tuning: Tuning
 ) -> Header:
     """Run the waves that are left, writing the header after each stage."""
-    from perfectplay.chomp.sieve.run.engine import ThreadRunner
+    from perfectplay.chomp.sieve.run.threads import Runner, ThreadRunner
     from perfectplay.chomp.tablebase.building.tasks import PARTS, Builder, writing_in
 
-    builder = Builder(folder, header.split, tiny, job_count(settings))
-    engine, is_narrow = builder.engine, header.split.is_narrow
+    builder = Builder(folder, header.split, tuning, job_count(settings))
+    engine = builder.engine
     engine.cost_done = engine.planner.cost_before(header.waves_done)
-    runner: Any = ThreadRunner(engine, job_count(settings), reporter(settings))
+    runner: Runner = ThreadRunner(engine, job_count(settings), reporter(settings))
     if client is not None:
         from perfectplay.chomp.tablebase.building.cluster import DaskRunner
 
@@ -184,9 +178,7 @@ def _run_waves(
             with writing_in(folder):
                 _prepare(folder, header)
                 (folder / PARTS).mkdir(exist_ok=True)
-            pieces = STREAM_STAGES if is_narrow else TASKS_PER_THREAD * runner.threads
-            least = 1 if tiny else LEAST_STAGE_TASK
-            for stage in engine.planner.stages(pieces, header.waves_done, least):
+            for stage in engine.stages(runner.threads, stored=True, first_wave=header.waves_done):
                 results = runner.map_then(
                     partial(builder.solve, header),
                     stage.tasks,

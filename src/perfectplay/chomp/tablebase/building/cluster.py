@@ -9,11 +9,13 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import perfectplay
-from perfectplay.errors import InputError, PerfectPlayError, quoted
+from perfectplay.chomp.tablebase.format.header import GO_ON
+from perfectplay.errors import ClusterError, InputError, quoted
 from perfectplay.files import draft_beside, write_bytes
+from perfectplay.progress import Progress
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,12 +26,6 @@ if TYPE_CHECKING:
 PATIENCE_SECONDS = 5  # For a scheduler to answer, and for a first worker to join it.
 ALONE_SECONDS = 60  # For a worker to come back, once all of them are gone in mid-build.
 REPORT_SECONDS = 0.25
-
-_GO_ON = "the same command goes on from the last finished wave."
-
-
-class ClusterError(PerfectPlayError):
-    """A cluster that cannot do the work."""
 
 
 @contextmanager
@@ -111,14 +107,12 @@ def check_workers(client: "Client") -> int:
 class DaskRunner:
     """Stands in for the engine's threads: it hands a stage to Dask and waits for its results."""
 
-    def __init__(
-        self, client: "Client", engine: "Engine", folder: Path, report: Callable[[float], None]
-    ) -> None:
+    def __init__(self, client: "Client", engine: "Engine", folder: Path, report: Progress) -> None:
         """Work through `client` on the build in `folder`, counting progress in `engine`."""
         self.client, self.engine, self.folder, self.report = client, engine, folder, report
         self.threads = 1
 
-    def __enter__(self) -> "DaskRunner":
+    def __enter__(self) -> Self:
         """Refuse workers that cannot see, and write to, a file that is made for the purpose."""
         token = draft_beside(self.folder / "token")
         write_bytes(token, b"")
@@ -157,10 +151,10 @@ class DaskRunner:
             results: list[Any] = last.result()
         except KilledWorker:
             raise ClusterError(
-                f"Workers keep dying on one task, perhaps for memory; {_GO_ON}"
+                f"Workers keep dying on one task, perhaps for memory; {GO_ON}."
             ) from None
         except (FutureCancelledError, OSError):
-            raise ClusterError(f"The cluster was lost; {_GO_ON}") from None
+            raise ClusterError(f"The cluster was lost; {GO_ON}.") from None
         self.engine.cost_done += sum(task.cost for task in tasks)
         self._report(0)
         return results
@@ -176,7 +170,7 @@ class DaskRunner:
                 if self.client.status == "running" and self._count_threads():
                     last_seen = time.monotonic()
                 elif time.monotonic() - last_seen > ALONE_SECONDS:
-                    raise ClusterError(f"The cluster has no workers left; {_GO_ON}") from None
+                    raise ClusterError(f"The cluster has no workers left; {GO_ON}.") from None
 
     def _count_threads(self) -> int:
         """Return the cluster's threads, and keep the number in `threads`."""

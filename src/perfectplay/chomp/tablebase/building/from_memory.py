@@ -14,7 +14,7 @@ from perfectplay.chomp.sieve.lists.packing import (
 )
 from perfectplay.chomp.sieve.lists.store import PackedLists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes, Words
-from perfectplay.chomp.sieve.run.waves import WavePlanner
+from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.tablebase.format.check_bytes import PIECES
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header
 from perfectplay.chomp.tablebase.format.totals import Tally
@@ -46,7 +46,7 @@ def save(oracle: SieveOracle, folder: Path) -> None:
     tally = Tally(split)
     # In memory the lists are in the order that threads ended; on disk it is the order of the waves.
     with (folder / LISTS).open("wb") as file:
-        for bases in WavePlanner(split).in_order(split.wave_count, PIECES):
+        for bases in engine_for(split).planner.in_order(split.wave_count, PIECES):
             packed = PackedLists(bases, *_gather(held, bases))
             file.write(packed.data.data)
             write_directory_entries(written, bases, packed.counts, packed.ends, tally.list_bytes)

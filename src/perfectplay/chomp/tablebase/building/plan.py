@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.position import Position, canonical
-from perfectplay.chomp.sieve.plan.costs import MOST_POSITIONS, CostModel, ListStorage
+from perfectplay.chomp.sieve.plan.costs import MOST_POSITIONS, NARROW_STAGES, CostModel, ListStorage
 from perfectplay.chomp.sieve.plan.ranks import Split
-from perfectplay.chomp.tablebase.building.build import STREAM_STAGES, split_for_disk
+from perfectplay.chomp.tablebase.building.build import split_for_disk
 from perfectplay.errors import InputError, TooLargeError
 
 MOST_WORKERS = 10**6
-SEAL_BYTES_PER_SECOND = 4e8  # One worker copies each wave into place while the rest wait.
+COMMIT_BYTES_PER_SECOND = 4e8  # One worker copies each wave into place while the rest wait.
 STAGE_SECONDS = 0.02  # A round trip through the scheduler, and a flush to disk.
 
 
@@ -76,8 +76,8 @@ def forecast(rows: int, cols: int, workers: int) -> Forecast:
     # A wave takes at least as long as its largest block, and as its fair share.
     speedup = total.sum() / np.maximum(largest, total / workers).sum()
     bytes_stored = model.list_bytes + 16 * split.base_count
-    waits = bytes_stored / SEAL_BYTES_PER_SECOND + STAGE_SECONDS * (
-        STREAM_STAGES if split.is_narrow else len(total)
+    waits = bytes_stored / COMMIT_BYTES_PER_SECOND + STAGE_SECONDS * (
+        NARROW_STAGES if split.is_narrow else len(total)
     )
     return Forecast(
         box=(rows, cols),
@@ -89,7 +89,7 @@ def forecast(rows: int, cols: int, workers: int) -> Forecast:
         losing=round(model.losing),
         bytes=round(bytes_stored),
         bytes_read=round(
-            model.list_bytes * (1 + (STREAM_STAGES / 2 if split.is_narrow else alone.pulls))
+            model.list_bytes * (1 + (NARROW_STAGES / 2 if split.is_narrow else alone.pulls))
         ),
         worker_memory=round(alone.memory),
         core_hours=alone.core_seconds / 3600,

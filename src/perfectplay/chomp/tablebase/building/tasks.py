@@ -8,8 +8,7 @@ same bytes to the same places.
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,14 +17,21 @@ import numpy as np
 
 from perfectplay.chomp.sieve.lists.packing import Lists, write_directory_entries
 from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists, split_key
+from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.sieve.plan.ranks import Split
-from perfectplay.chomp.sieve.run.engine import Engine
+from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
 from perfectplay.chomp.sieve.run.waves import Task
-from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header, Totals, damaged
+from perfectplay.chomp.tablebase.format.header import (
+    DIRECTORY,
+    GO_ON,
+    LISTS,
+    Header,
+    Totals,
+    damaged,
+)
 from perfectplay.chomp.tablebase.format.mapping import map_lists
 from perfectplay.chomp.tablebase.format.totals import Tally
-from perfectplay.errors import StorageError
-from perfectplay.files import os_message
+from perfectplay.files import storage_errors
 
 PARTS = "parts"
 COPY_BYTES = 1 << 22
@@ -39,29 +45,22 @@ class TaskResult(NamedTuple):
     totals: Totals
 
 
-@contextmanager
-def writing_in(folder: Path) -> Iterator[None]:
-    """Turn a failure of the disk into a sentence."""
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(
-            f"Cannot write in {folder}: {os_message(error)}; the same command goes on from the last "
-            "finished wave."
-        ) from None
+def writing_in(folder: Path) -> AbstractContextManager[None]:
+    """Turn a failure of the disk under a build into a sentence."""
+    return storage_errors(f"Cannot write in {folder}", GO_ON)
 
 
 class Builder:
-    """Runs the tasks of one build. It travels to a worker as its arguments, and is kept there."""
+    """Runs the tasks of a build. It travels to a worker as its arguments, and is kept there."""
 
-    def __init__(self, folder: Path, split: Split, tiny: int | None = None, jobs: int = 1) -> None:
-        """Prepare to build `split` in `folder`. `tiny` and `jobs` are for the engine."""
+    def __init__(self, folder: Path, split: Split, tuning: Tuning = TUNED, jobs: int = 1) -> None:
+        """Prepare to build `split` in `folder`. `tuning` and `jobs` are for the engine."""
         self.folder, self.jobs = folder, jobs
-        self.engine = Engine(split, tiny)
+        self.engine = engine_for(split, tuning)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Tell pickle to send only the arguments."""
-        return _kept_builder, (self.folder, self.engine.split, self.engine.tiny)
+        return _kept_builder, (self.folder, self.engine.split, self.engine.tuning)
 
     def solve(self, header: Header, task: Task) -> TaskResult:
         """Solve a task from the waves that `header` vouches for, and write its part."""
@@ -108,6 +107,6 @@ class Builder:
 
 
 @lru_cache(maxsize=1)
-def _kept_builder(folder: Path, split: Split, tiny: int | None) -> Builder:
+def _kept_builder(folder: Path, split: Split, tuning: Tuning) -> Builder:
     """Return this process's builder, so that its tables and workspaces serve many tasks."""
-    return Builder(folder, split, tiny)
+    return Builder(folder, split, tuning)

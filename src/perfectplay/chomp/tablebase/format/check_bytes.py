@@ -1,6 +1,6 @@
 """Checking every byte of a tablebase."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,11 +17,12 @@ from perfectplay.chomp.sieve.lists.packing import (
 )
 from perfectplay.chomp.sieve.lists.store import PackedLists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, without_refcount
-from perfectplay.chomp.sieve.run.waves import WavePlanner
+from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.tablebase.format.header import HEADER, Header, damaged
 from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
 from perfectplay.chomp.tablebase.format.totals import Tally
 from perfectplay.jit import kernel
+from perfectplay.progress import Progress
 
 PIECES = 64  # Of each wave, so that there are chances to report and to be stopped.
 
@@ -45,12 +46,10 @@ def _check_lists(lists: Lists, bases: Words, start: int, counts: Words, ends: Wo
     return 0
 
 
-def read_lists(
-    folder: Path, header: Header, report: Callable[[float], None]
-) -> Iterator[PackedLists]:
+def read_lists(folder: Path, header: Header, report: Progress) -> Iterator[PackedLists]:
     """Check every byte that `header` vouches for, yielding the lists as they pass."""
     header.check_files(folder)
-    lists, planner, start = map_lists(folder, header), WavePlanner(header.split), 0
+    lists, planner, start = map_lists(folder, header), engine_for(header.split).planner, 0
     for bases in planner.in_order(header.waves_done, PIECES):
         report(start / (header.totals.list_bytes + 1))
         counts, ends = np.empty((2, len(bases)), np.int64)
@@ -61,7 +60,7 @@ def read_lists(
     report(1.0)
 
 
-def check_bytes(folder: Path, header: Header, report: Callable[[float], None]) -> None:
+def check_bytes(folder: Path, header: Header, report: Progress) -> None:
     """Check every byte that `header` vouches for, and that its totals are those of the lists."""
     tally = Tally(header.split)
     for packed in read_lists(folder, header, report):

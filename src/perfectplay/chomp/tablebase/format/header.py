@@ -7,6 +7,7 @@ It is replaced in one step after each wave, and nothing that it does not vouch f
 
 import hashlib
 import json
+import os
 import struct
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,11 +19,12 @@ from perfectplay.chomp.plain.oracle import Counts
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.errors import StorageError
-from perfectplay.files import os_message, write_bytes
+from perfectplay.files import storage_errors, write_bytes
 
 HEADER, DIRECTORY, LISTS = "header", "directory", "lists"
 MAGIC = b"\x89CHOMP\r\n"
 VERSION = 1
+GO_ON = "the same build goes on from the last finished wave"
 _START = struct.Struct("<8sI")
 _MOST_BYTES = 1 << 24
 _ENTRY_BYTES = 16
@@ -117,10 +119,9 @@ class Header:
     def check_files(self, folder: Path) -> None:
         """Refuse files that are missing or of the wrong length; a build's may run ahead."""
         for name, size in self.file_sizes().items() if self.waves_done else ():
-            try:
-                found = (folder / name).stat().st_size
-            except OSError as error:
-                raise StorageError(f"Cannot read {folder / name}: {os_message(error)}.") from None
+            # On NFS only opening a file fetches its present size; `stat` can be a minute old.
+            with storage_errors(f"Cannot read {folder / name}"), (folder / name).open("rb") as file:
+                found = os.fstat(file.fileno()).st_size
             if found < size or (found > size and self.complete):
                 raise damaged(folder / name, f"it has {found:,} bytes and should have {size:,}")
 
@@ -128,13 +129,9 @@ class Header:
 def read_header(folder: Path) -> Header:
     """Read and check the header in `folder`."""
     path = folder / HEADER
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_BYTES)
-    except OSError as error:
-        raise StorageError(
-            f"There is no tablebase in {folder}: cannot read {path} ({os_message(error)})."
-        ) from None
+    missing = f"There is no tablebase in {folder}, as {path} cannot be read"
+    with storage_errors(missing), path.open("rb") as file:
+        data = file.read(_MOST_BYTES)
     if len(data) < _START.size or not data.startswith(MAGIC):
         raise StorageError(f"The file {path} is damaged, or is not the header of a tablebase.")
     if (version := _START.unpack_from(data)[1]) > VERSION:

@@ -1,6 +1,7 @@
 """The two data files of a tablebase, mapped into memory as arrays."""
 
 import mmap
+import os
 from pathlib import Path
 
 import numpy as np
@@ -11,23 +12,20 @@ from perfectplay.chomp.sieve.lists.store import split_key
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header, damaged
 from perfectplay.errors import StorageError
-from perfectplay.files import os_message
+from perfectplay.files import storage_errors
 
 
 def _map(path: Path, size: int, scattered: bool) -> Bytes:
     """Map the first `size` bytes of a file for reading, until the last array over them is gone."""
     if not size:
         return np.frombuffer(b"", np.uint8)
-    try:
-        with path.open("rb") as file:
-            mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
+    with storage_errors(f"Cannot read {path}"), path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size < size:
+            raise damaged(path, f"it is shorter than {size:,} bytes")
+        mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
         if scattered and hasattr(mmap, "MADV_RANDOM"):
             mapped.madvise(mmap.MADV_RANDOM)
-        return np.frombuffer(mapped, np.uint8)
-    except OSError as error:
-        raise StorageError(f"Cannot read {path}: {os_message(error)}.") from None
-    except ValueError:
-        raise damaged(path, f"it is shorter than {size:,} bytes") from None
+    return np.frombuffer(mapped, np.uint8)
 
 
 def map_lists(folder: Path, header: Header, scattered: bool = False) -> Lists:

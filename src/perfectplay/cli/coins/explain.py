@@ -1,0 +1,40 @@
+"""`coins explain`."""
+
+from typing import Annotated
+
+import typer
+
+from perfectplay.cli.coins.options import (
+    ColumnOption,
+    CommaOption,
+    CountLineOption,
+    FileOption,
+    Source,
+    ValuesArgument,
+    WrappedOption,
+)
+from perfectplay.cli.common.explaining import print_blocks
+from perfectplay.cli.common.options import (
+    JsonOption,
+)
+from perfectplay.cli.common.output import with_notes
+from perfectplay.coins import explainer, to_json
+
+
+def explain(
+    values: ValuesArgument = None,
+    every: Annotated[bool, typer.Option("--all", help="Give every move of a long game.")] = False,
+    as_json: JsonOption = False,
+    file: FileOption = None,
+    column: ColumnOption = None,
+    count_line: CountLineOption = None,
+    comma: CommaOption = None,
+    wrapped: WrappedOption = False,
+) -> None:
+    """Show the perfect game, and where simpler strategies go wrong."""
+    reading = Source(values, file, column, count_line, comma, wrapped).read()
+    explanation = explainer.explain(reading.row, all_moves=every)
+    if as_json:
+        print(to_json(with_notes(explanation.to_dict(), reading.notes)))
+    else:
+        print_blocks(explanation.blocks)

@@ -1,0 +1,91 @@
+"""`coins table`."""
+
+from typing import Annotated
+
+import typer
+
+from perfectplay.cli.coins.options import (
+    ColumnOption,
+    CommaOption,
+    CountLineOption,
+    FileOption,
+    Source,
+    ValuesArgument,
+    WrappedOption,
+    parse_cell,
+)
+from perfectplay.cli.common.grids import as_latex, as_markdown, as_text
+from perfectplay.cli.common.options import (
+    Format,
+    FormatOption,
+)
+from perfectplay.cli.common.output import with_notes
+from perfectplay.coins import Cell, Table, format_number, to_json
+from perfectplay.errors import InputError
+
+
+def table(
+    values: ValuesArgument = None,
+    form: FormatOption = Format.text,
+    cell: Annotated[
+        str | None, typer.Option(metavar="I,J", help="Show how one cell is worked out.")
+    ] = None,
+    file: FileOption = None,
+    column: ColumnOption = None,
+    count_line: CountLineOption = None,
+    comma: CommaOption = None,
+    wrapped: WrappedOption = False,
+) -> None:
+    """Print the quadratic method's table V, with a perfect game."""
+    if cell is not None and form not in (Format.text, Format.json):
+        raise InputError(f"--cell is written as text or json, not as {form}.")
+    place = None if cell is None else parse_cell(cell)
+    reading = Source(values, file, column, count_line, comma, wrapped).read()
+    table = Table(reading.row)
+    if form is Format.json:
+        worked = {"cell": table.cell(*place).to_dict()} if place else {}
+        print(to_json(with_notes(table.to_dict() | worked, reading.notes)))
+    elif place:
+        print(_cell_text(table, table.cell(*place)))
+    else:
+        print(_table_text(table, form))
+
+
+def _table_text(table: Table, form: Format) -> str:
+    """Write the table in any format but JSON. CSV holds bare numbers; the others mark the game."""
+    plain, marked, corner = {
+        Format.text: ("{} ", "{}*", "i\\j"),
+        Format.csv: ("{}", "{}", "i"),
+        Format.markdown: ("{}", "**{}**", "i \\ j"),
+        Format.latex: ("${}$", r"$\mathbf{{{}}}$", r"$i \backslash j$"),
+    }[form]
+    path = set(table.path())
+    grid = [[corner, *(plain.format(j + 1) for j in range(len(table.coins)))]]
+    for i, values in enumerate(table.rows(), start=1):
+        cells = (
+            ""
+            if value is None
+            else (marked if (i, j) in path else plain).format(format_number(value))
+            for j, value in enumerate(values, start=1)
+        )
+        grid.append([str(i), *cells])
+    if form is Format.csv:
+        return "\n".join(map(",".join, grid))
+    if form is not Format.text:
+        return as_markdown(grid) if form is Format.markdown else as_latex(grid)
+    grid.insert(1, ["coin", *(plain.format(format_number(coin)) for coin in table.coins)])
+    legend = "V(i,j) is the most that the mover can get from coins i..j; * marks a perfect game."
+    return f"{as_text(grid)}\n\n{legend}"
+
+
+def _cell_text(table: Table, cell: Cell) -> str:
+    """Write out the sum of one `cell`, a step a line, and the cells that it depends on."""
+    name = f"V({cell.i},{cell.j})"
+    lines = [f"{name} = " + f"\n{' ' * len(name)} = ".join(cell.steps), ""]
+    if not cell.sources:
+        return "\n".join([*lines, "It is on a starting diagonal, and depends on no other cell."])
+    reasons = ("both take left", "one takes each end", "both take right")
+    lines.append("It depends on:")
+    for (i, j), reason in zip(cell.sources, reasons, strict=True):
+        lines.append(f"  V({i},{j}) = {format_number(table[i, j])}, reached when {reason}")
+    return "\n".join(lines)
