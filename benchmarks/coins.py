@@ -1,9 +1,8 @@
 """The speed and memory targets of coins in a row, beside a yardstick in C.
 
-    python benchmarks/coins.py YARDSTICK [--repeats N]
+    python benchmarks/coins.py [YARDSTICK] [--repeats N]
 
-YARDSTICK is a built program that takes `linear` or `quadratic`, reads whole numbers from stdin,
-and prints both totals.
+It builds yardsticks/coins.c, unless YARDSTICK is that program built already.
 """
 
 import argparse
@@ -14,7 +13,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from harness import PERFECTPLAY, Run, Scorecard, in_turn, run_once
+from harness import PERFECTPLAY, Run, Scorecard, in_turn, run_once, yardstick
 
 MODULUS = 1_000_000_007
 
@@ -58,11 +57,11 @@ def solving(path: Path, method: str) -> list[str | Path]:
 
 
 def race(
-    card: Scorecard, yardstick: Path, method: str, path: Path, target: float, repeats: int
+    card: Scorecard, program: Path, method: str, path: Path, target: float, repeats: int
 ) -> Run:
     """Time both programs on `path`, check their answers and the ratio, and return our run."""
     run_once(solving(path, method))  # Compiles, and brings the file into memory.
-    ours, theirs = in_turn([solving(path, method), [yardstick, method]], repeats, stdin=path)
+    ours, theirs = in_turn([solving(path, method), [program, method]], repeats, stdin=path)
     print(f"{method}, {int(path.stem):,} values: {ours}; yardstick {theirs}")
     answer = json.loads(ours.out)
     card.check("the same totals", f"{answer['first']} {answer['second']}" == theirs.out.strip())
@@ -92,14 +91,15 @@ def check_small_row(card: Scorecard, repeats: int) -> None:
 def main() -> None:
     """Run every benchmark, and exit with status 1 if a target is missed."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("yardstick", type=Path, help="the built C program")
+    parser.add_argument("yardstick", type=Path, nargs="?", help="the built C program")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command")
     arguments = parser.parse_args()
-    yardstick, repeats, card = arguments.yardstick.resolve(), arguments.repeats, Scorecard()
+    program = Path(arguments.yardstick or yardstick("coins")).resolve()
+    repeats, card = arguments.repeats, Scorecard()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        race(card, yardstick, "linear", write_row(folder, 10**7), 1.0, repeats)
-        full = race(card, yardstick, "quadratic", write_row(folder, 200_000), 0.7, repeats)
+        race(card, program, "linear", write_row(folder, 10**7), 1.0, repeats)
+        full = race(card, program, "quadratic", write_row(folder, 200_000), 0.7, repeats)
         half = run_once(solving(write_row(folder, 100_000), "quadratic"))
     # Even one bit a cell would come to thousands of bytes a coin at this size.
     growth = (full.peak_bytes - half.peak_bytes) / 100_000

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from perfectplay.chomp.notation import format_bites
+from perfectplay.chomp.position import BiteTable
 from perfectplay.chomp.research.ledger import Box, frontier, read_ledger
-from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.cli.common.grids import as_markdown
 
 RESULTS = Path(__file__).resolve().parent

@@ -1,6 +1,11 @@
 """Solve, play and explain Chomp (`perfectplay.chomp`) and coins in a row (`perfectplay.coins`)."""
 
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from perfectplay.errors import (
+    ClusterError,
     IllegalMoveError,
     InputError,
     PerfectPlayError,
@@ -8,8 +13,13 @@ from perfectplay.errors import (
     TooLargeError,
 )
 
+# The one list of games. Each is a subpackage with a class `Game`, and the front ends find its
+# views by that name: `cli/NAME` with an `app`, and `web/NAME/routes.py` with a `router`.
+GAMES = ("chomp", "coins")
+
 __version__ = "0.1.0"
 __all__ = [
+    "ClusterError",
     "IllegalMoveError",
     "InputError",
     "PerfectPlayError",
@@ -17,3 +27,24 @@ __all__ = [
     "TooLargeError",
     "__version__",
 ]
+
+_ON_FIRST_USE = (*GAMES, "draw", "game", "report")
+
+if TYPE_CHECKING:
+    from perfectplay import chomp as chomp
+    from perfectplay import coins as coins
+    from perfectplay import draw as draw
+    from perfectplay import game as game
+    from perfectplay import report as report
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Import a game, or another public module, when it is first used."""
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(f"{__name__}.{name}")
+
+
+def __dir__() -> list[str]:
+    """List the package's names, with those that are not imported yet."""
+    return sorted({*globals(), *_ON_FIRST_USE})

@@ -1,5 +1,6 @@
 """The errors that the package raises. Each message is one sentence, fit to show to a user."""
 
+from collections.abc import Mapping, Set
 from typing import Self
 
 from perfectplay.advice import prefixed
@@ -36,6 +37,12 @@ class StorageError(PerfectPlayError):
 
 class ClusterError(PerfectPlayError):
     """A cluster that cannot do the work."""
+
+
+def require_order(values: object, what: str) -> None:
+    """Refuse a set or a dict, whose order is an accident. `what` names its contents."""
+    if isinstance(values, Set | Mapping):
+        raise InputError(f"A {type(values).__name__} has no order: give {what} as a list.")
 
 
 def quoted(text: str, limit: int = 40) -> str:

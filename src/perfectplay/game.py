@@ -1,14 +1,48 @@
-"""What both games share: the protocol of a position, players, and the match loop."""
+"""One idea of a game, and all that is written once over it: levels, the winner and the review."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from perfectplay.errors import InputError
+from perfectplay.errors import IllegalMoveError, InputError, quoted
+from perfectplay.minimax import (
+    MAX_POSITIONS,
+    Minimax,
+    Solution,
+    Value,
+    best_of,
+    is_scored,
+    negated,
+    outcome_of,
+    solve,
+)
 
-__all__ = ["Match", "Player", "State"]
+__all__ = [
+    "LEVELS",
+    "Game",
+    "Match",
+    "Mistake",
+    "PlainGame",
+    "Player",
+    "Solution",
+    "State",
+    "player",
+    "review",
+    "solve",
+    "winner",
+]
 
-Move = TypeVar("Move")
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # A checker cannot tell the kind of move from `Match(start)`, and would ask for it.
+    Move = typing_extensions.TypeVar("Move", default=Any)
+else:
+    Move = TypeVar("Move")
+
+# How often each level plays the perfect move. Its other moves are random.
+ACCURACY = {"easy": 0.0, "medium": 0.7, "perfect": 1.0}
+LEVELS = tuple(ACCURACY)
 
 
 class State(Protocol[Move]):
@@ -29,26 +63,6 @@ AnyState = TypeVar("AnyState", bound=State[Any])
 
 Player = Callable[[AnyState], Move]
 """A player is a plain function from a position to a move."""
-
-# How often each level plays the perfect move. Its other moves are random.
-ACCURACY = {"easy": 0.0, "medium": 0.7, "perfect": 1.0}
-
-
-def player_at_level(
-    level: str, perfect: Player[AnyState, Move], rng: Random
-) -> Player[AnyState, Move]:
-    """Return a player who mixes the moves of `perfect` with random ones drawn from `rng`."""
-    if level not in ACCURACY:
-        raise InputError(f"The level must be one of {', '.join(ACCURACY)}.")
-
-    def choose(state: AnyState) -> Move:
-        """Pick one move, and advance `rng`."""
-        if rng.random() < ACCURACY[level]:
-            return perfect(state)
-        moves: Sequence[Move] = state.moves()
-        return rng.choice(moves)
-
-    return choose
 
 
 class Match(Generic[AnyState, Move]):
@@ -88,3 +102,170 @@ class Match(Generic[AnyState, Move]):
             move = players[seat](self.state)
             self.play(move)
             yield seat, move
+
+
+class Game(Protocol[AnyState, Move]):
+    """A game from one start, with a way to value its moves. A subclass inherits the last three."""
+
+    start: AnyState
+    scored: bool = False
+    """Whether a value is a margin of points, and not just a win, a draw or a loss."""
+    strategies: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}
+    """Players of its own, by name, to offer beside LEVELS."""
+
+    def outcome(self, end: AnyState) -> Value:
+        """Return what a finished game is worth to the player whose turn it would be."""
+        return outcome_of(end)
+
+    def read_position(self, text: str) -> AnyState:
+        """Return the position that `text` means, or raise InputError."""
+
+    def write_position(self, state: AnyState) -> str:
+        """Write a position as `read_position` reads it."""
+
+    def read_move(self, state: AnyState, text: str) -> Move:
+        """Return the legal move that `text` means in `state`, or raise InputError."""
+
+    def write_move(self, move: Move) -> str:
+        """Write a move as `read_move` reads it."""
+
+    def value(self, state: AnyState, move: Move) -> Value:
+        """Return what the game is worth to the player who makes `move`, with perfect play after."""
+
+    def best_moves(self, state: AnyState) -> Sequence[Move]:
+        """Return the moves of the largest value. A position that is simply lost has none."""
+        return best_of([(move, self.value(state, move)) for move in state.moves()], self.scored)
+
+    def perfect(self, state: AnyState) -> Move:
+        """Choose a move that no other betters."""
+        moves: Sequence[Move] = self.best_moves(state) or state.moves()
+        return moves[0]
+
+    def compare(self, state: AnyState, played: Move, better: Move) -> str:
+        """Say what the move `played` cost, beside the move `better`."""
+        harm, cure = cost_in_words(self.value(state, better), self.value(state, played))
+        return f"{self.write_move(played)} {harm}, and {self.write_move(better)} {cure}."
+
+
+class PlainGame(Game[AnyState, Move]):
+    """Any small game, valued by `solve`. Positions and moves are written as `str` writes them."""
+
+    def __init__(self, start: AnyState, *, limit: int = MAX_POSITIONS) -> None:
+        """Solve the game from `start`, refusing one of more than `limit` positions."""
+        self.start, self.scored = start, is_scored(start)
+        self._minimax = Minimax(limit)
+        self._minimax.value(start)
+
+    def read_position(self, text: str) -> AnyState:
+        """Return the position, among those that play can reach, that is written as `text`."""
+        found: AnyState = _named(text, self._minimax.known, self.write_position, "position")
+        return found
+
+    def write_position(self, state: AnyState) -> str:
+        """Write a position as `str` does."""
+        return str(state)
+
+    def read_move(self, state: AnyState, text: str) -> Move:
+        """Return the legal move that is written as `text`."""
+        found: Move = _named(text, state.moves(), self.write_move, "move")
+        return found
+
+    def write_move(self, move: Move) -> str:
+        """Write a move as `str` does."""
+        return str(move)
+
+    def value(self, state: AnyState, move: Move) -> Value:
+        """Return what the game is worth to the player who makes `move`."""
+        return negated(self._minimax.value(state.after(move)))
+
+
+def _named(text: str, choices: Iterable[Any], write: Callable[[Any], str], what: str) -> Any:
+    """Return the first of `choices` that `write` writes as `text`, but for spaces."""
+    for choice in choices:
+        if "".join(write(choice).split()) == "".join(text.split()):
+            return choice
+    raise InputError(f"{quoted(text)} is not a {what} of this game here.")
+
+
+def levels(kind: type[Game[Any, Any]]) -> tuple[str, ...]:
+    """List the levels at which the computer plays a `kind` of game."""
+    return (*LEVELS, *kind.strategies)
+
+
+def player(
+    game: Game[AnyState, Move], level: str = "perfect", rng: Random | None = None
+) -> Player[AnyState, Move]:
+    """Return the computer's player at `level`. Its random moves are drawn from `rng`."""
+    strategies, chance = getattr(game, "strategies", {}), rng or Random()
+    if level in strategies:
+        chosen: Player[AnyState, Move] = strategies[level]
+        return chosen
+    if level not in LEVELS:
+        raise InputError(f"The level must be one of {', '.join([*LEVELS, *strategies])}.")
+
+    def choose(state: AnyState) -> Move:
+        """Pick one move, and advance `rng`."""
+        if chance.random() < ACCURACY[level]:
+            return game.perfect(state)
+        moves: Sequence[Move] = state.moves()
+        return chance.choice(moves)
+
+    return choose
+
+
+def leader(own: Value, other: Value = 0, seat: int = 0) -> int | None:
+    """Return the seat that is ahead where `seat` has `own` against `other`; None for a tie."""
+    return None if own == other else seat if own > other else 1 - seat
+
+
+def winner(game: Game[AnyState, Move], match: Match[AnyState, Move]) -> int | None:
+    """Return the seat that has won `match`; None for a tie, and while play goes on."""
+    return leader(game.outcome(match.state), seat=match.seat) if match.state.is_over else None
+
+
+def cost_in_words(best: Value, got: Value) -> tuple[str, str]:
+    """Say what a move of value `got` did, and what one of the value `best` would have done."""
+    if leader(best) == leader(got):
+        return "gave some of the total away", "was better"
+    return f"threw the {'win' if best else 'tie'} away", "would have kept it"
+
+
+def replay(game: Game[AnyState, Move], words: Iterable[str]) -> Match[AnyState, Move]:
+    """Return the match in which the moves written in `words` are played from the start."""
+    match: Match[AnyState, Move] = Match(game.start)
+    for number, word in enumerate(words, start=1):
+        try:
+            if match.state.is_over:
+                raise IllegalMoveError("the game is over already.")
+            match.play(game.read_move(match.state, word))
+        except InputError as error:
+            raise error.at(f"Move {number}") from None
+    return match
+
+
+class Mistake(NamedTuple, Generic[Move]):
+    """A move that was worth less than another."""
+
+    move: int
+    """Its number, counting both players' moves from 1."""
+    played: Move
+    better: Move
+    text: str
+
+
+def review(game: Game[AnyState, Move], moves: Iterable[Any]) -> list[Mistake[Move]]:
+    """List the mistakes among `moves`, played in turn from the start. A move may be text."""
+    found, state = [], game.start
+    for number, given in enumerate(moves, start=1):
+        try:
+            # Going by its text takes a move in any spelling, such as a list from JSON.
+            move = game.read_move(
+                state, given if isinstance(given, str) else game.write_move(given)
+            )
+        except InputError as error:
+            raise error.at(f"Move {number}") from None
+        best = game.best_moves(state)
+        if best and move not in best:
+            found.append(Mistake(number, move, best[0], game.compare(state, move, best[0])))
+        state = state.after(move)
+    return found

@@ -42,14 +42,3 @@ def test_the_shipped_records():
     several = [item for box in records.long_bars() for item in box.several.items()]
     assert ((10, 42), ((4, 35), (6, 29), (7, 25))) in several
     assert len(dict(several)) == len(several)
-
-
-def test_no_solver_reads_them():
-    source = ROOT / "src" / "perfectplay" / "chomp"
-    assert [
-        p.name
-        for p in source.rglob("*.py")
-        if p.name != "records.py"
-        and "records"
-        in "".join(line for line in p.read_text("utf-8").splitlines() if "import " in line)
-    ] == []

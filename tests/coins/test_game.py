@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay import IllegalMoveError, InputError, TooLargeError
-from perfectplay.coins import Row, Table, final_totals, greedy, perfect, solve
-from perfectplay.coins.players import LEVELS, player
-from perfectplay.game import Match
+from perfectplay.coins import Game, Row, Table, final_totals, greedy, perfect, solve
+from perfectplay.game import Match, levels, player
 
 
 def result(coins, *players):
@@ -51,9 +50,9 @@ def test_greedy_loses_the_classic_row():
     assert greedy(Row([2, 9, 2])) == "left"
 
 
-@given(coins=rows, level=st.sampled_from(LEVELS))
+@given(coins=rows, level=st.sampled_from(levels(Game)))
 def test_the_perfect_player_gets_its_due_in_either_seat(coins, level):
-    solution, other = solve(coins), player(level, Random(1))
+    solution, other = solve(coins), player(Game(coins), level, Random(1))
     assert result(coins, perfect, other)[0] >= solution.first
     assert result(coins, other, perfect)[1] >= solution.second
 

@@ -121,7 +121,9 @@ def test_numbers_of_any_size_are_written_in_full():
     ("coins", "words"),
     [
         ([], "no coins"),
-        ("3 10", "read_row"),
+        (b"3 10", "Row.parse"),
+        ({3, 10, 2, 1}, "no order"),
+        ({3: 1}, "no order"),
         (7, "list of numbers"),
         ([1, "2"], "Coin 2"),
         ([1, None], "Coin 2"),

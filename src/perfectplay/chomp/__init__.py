@@ -1,16 +1,24 @@
 """Chomp, the poisoned chocolate bar."""
 
 from perfectplay.chomp.explainer.sentences import Explanation, explain
+from perfectplay.chomp.game import ChompGame as Game
+from perfectplay.chomp.game import perfect, review
 from perfectplay.chomp.graph import StateGraph, state_graph
-from perfectplay.chomp.position import Position
+from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.solver.boxes import count, grundy_table, table
+from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.chomp.solver.positions import Move, Solution, solve, solve_all
 from perfectplay.chomp.strategies import Strategy, strategy_for
 from perfectplay.chomp.tablebase.building.build import build
 from perfectplay.chomp.tablebase.reader import Tablebase
+from perfectplay.chomp.tablebase.verify import verify
+from perfectplay.errors import ClusterError
 
 __all__ = [
+    "Bite",
+    "ClusterError",
     "Explanation",
+    "Game",
     "Move",
     "Position",
     "Solution",
@@ -21,9 +29,13 @@ __all__ = [
     "count",
     "explain",
     "grundy_table",
+    "oracle_for",
+    "perfect",
+    "review",
     "solve",
     "solve_all",
     "state_graph",
     "strategy_for",
     "table",
+    "verify",
 ]

@@ -10,7 +10,7 @@ from perfectplay.chomp.explainer.arguments import argument_for
 from perfectplay.chomp.notation import describe, playable
 from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.plain.proofs import proof_for
-from perfectplay.chomp.position import Bite, Position, count_shapes
+from perfectplay.chomp.position import Bite, Position, PositionLike, count_shapes
 from perfectplay.chomp.settings import Settings
 from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.errors import InputError, TooLargeError
@@ -59,7 +59,7 @@ class StateGraph:
 
 
 def state_graph(
-    position: Position | str,
+    position: PositionLike,
     view: str = "full",
     *,
     oracle: Oracle | None = None,

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import groupby
+from typing import cast
 
-from perfectplay.chomp.position import Bite, Position
+from perfectplay.chomp.position import Bite, Position, PositionLike
 from perfectplay.errors import IllegalMoveError, InputError, PerfectPlayError, quoted
 from perfectplay.files import INVISIBLE
 
@@ -71,12 +72,14 @@ def parse_position(text: str, *, pair_is_bar: bool = True) -> Position:
     return playable(Position.bar(*numbers) if is_bar else Position(numbers))
 
 
-def playable(position: Position | str) -> Position:
-    """Return `position`, read from text if need be, refusing the empty board."""
+def playable(position: PositionLike) -> Position:
+    """Return `position`, made from text or row lengths if need be, refusing the empty board."""
     if isinstance(position, str):
         return parse_position(position)
+    if isinstance(position, bytes | bytearray) or not isinstance(position, Position | Iterable):
+        raise InputError("A position must be a Position, row lengths, or text such as '4x7'.")
     if not isinstance(position, Position):
-        raise InputError("A position must be a Position, or text such as '4x7'.")
+        position = Position(cast(Iterable[int], position))
     if not position.rows:
         raise InputError("The position is empty: it needs at least the poisoned square.")
     return position

@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
-from perfectplay.errors import IllegalMoveError, InputError, TooLargeError
+from perfectplay.errors import IllegalMoveError, InputError, TooLargeError, require_order
 
 Bite = tuple[int, int]
 """A square, as (row, col) counted from 0."""
+
+BiteTable = dict[tuple[int, int], tuple[Bite, ...]]
+"""The winning bites of each bar, by (rows, cols)."""
 
 POISON: Bite = (0, 0)
 MAX_SIDE = 1_000_000
@@ -17,6 +20,7 @@ MAX_SIDE = 1_000_000
 
 def _whole_numbers(values: Iterable[int], what: str) -> list[int]:
     """Return `values` as plain ints, refusing anything else by the name `what`."""
+    require_order(values, what.lower())
     try:
         return list(map(operator.index, values))
     except TypeError:
@@ -94,6 +98,11 @@ class Position:
         """Whether nothing but the poison, or not even that, is left."""
         return self.rows in ((), (1,))
 
+    @property
+    def outcome(self) -> int:
+        """At the end, 1 for the player to move if the other ate the poison, and otherwise -1."""
+        return -1 if self.rows else 1
+
     def moves(self) -> list[Bite]:
         """Return every safe bite, sorted."""
         return [(row, col) for row, length in enumerate(self.rows) for col in range(length)][1:]
@@ -126,6 +135,10 @@ class Position:
         from perfectplay.draw.chomp.board import board_svg
 
         return board_svg(self)
+
+
+PositionLike = Position | str | Iterable[int]
+"""A position, text such as "4x7", or row lengths."""
 
 
 def _unchecked(rows: tuple[int, ...]) -> Position:

@@ -7,7 +7,7 @@ import csv
 from importlib.resources import files
 from typing import NamedTuple
 
-from perfectplay.chomp.solver.boxes import BiteTable
+from perfectplay.chomp.position import BiteTable
 
 
 class LongBars(NamedTuple):

@@ -9,13 +9,13 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from perfectplay import __version__
+from perfectplay import GAMES, __version__
 from perfectplay.cli.common.output import note, show_library_notes
 from perfectplay.errors import PerfectPlayError
 from perfectplay.files import os_message
 
 # Each is a module of this package with a Typer `app`. Only the one asked for is imported.
-COMMANDS = ("chomp", "coins", "report", "serve", "cache")
+COMMANDS = (*GAMES, "report", "serve", "cache")
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

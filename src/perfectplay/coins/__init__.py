@@ -4,24 +4,34 @@
 Solution(first=11, second=5, best=('right',), line=None)
 """
 
+from perfectplay.coins import explainer as explainer
+from perfectplay.coins import odd_or_even as odd_or_even
 from perfectplay.coins.exact import format_number, to_json
+from perfectplay.coins.explainer import Explanation, explain
+from perfectplay.coins.game import CoinsGame as Game
+from perfectplay.coins.game import review
 from perfectplay.coins.players import greedy, perfect
 from perfectplay.coins.reading import Reading, read_row
-from perfectplay.coins.row import Row
+from perfectplay.coins.row import Row, Side
 from perfectplay.coins.solver import Solution, final_totals, solve
 from perfectplay.coins.tabulation import Cell, Table
 
 __all__ = [
     "Cell",
+    "Explanation",
+    "Game",
     "Reading",
     "Row",
+    "Side",
     "Solution",
     "Table",
+    "explain",
     "final_totals",
     "format_number",
     "greedy",
     "perfect",
     "read_row",
+    "review",
     "solve",
     "to_json",
 ]

@@ -91,6 +91,12 @@ def from_units(units: int, places: int) -> Number:
     return Decimal(units).scaleb(-places, _EXACT).normalize(_EXACT) if rest else whole
 
 
+def difference(one: Number, other: Number) -> Number:
+    """Return `one` less `other`, exactly."""
+    (first, second), places = units_from_numbers([one, other])
+    return from_units(first - second, places)
+
+
 def format_number(value: Number) -> str:
     """Write `value` with every digit and no exponent, however long it is."""
     # str() refuses an int of more than 4,300 digits.

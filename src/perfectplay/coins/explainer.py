@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number, format_number
 from perfectplay.coins.odd_or_even import odd_or_even, place_totals
 from perfectplay.coins.players import greedy, perfect
-from perfectplay.coins.row import Row, Side, parse_side
+from perfectplay.coins.row import Row, Side, as_row, parse_side
 from perfectplay.coins.solver import Solution, final_totals, solve
 from perfectplay.errors import TooLargeError
-from perfectplay.game import Match, Player
+from perfectplay.game import Match, Player, leader
 from perfectplay.prose import Block, as_text, columns
 
 __all__ = ["Explanation", "explain"]
@@ -54,6 +55,8 @@ class Explanation:
     odd_or_even: Trial | None
     """None where the number of coins is odd."""
     blocks: tuple[Block, ...]
+    abridged: bool = False
+    """Whether `all_moves` would give more of the game than this does."""
 
     @property
     def text(self) -> str:
@@ -69,11 +72,14 @@ class Explanation:
 
 def explain(coins: Iterable[object], *, all_moves: bool = False) -> Explanation:
     """Walk through a perfect game on `coins`. A long game is cut short, unless `all_moves`."""
-    row = coins if isinstance(coins, Row) else Row(coins)
+    row = as_row(coins)
     if (count := len(row)) > MAX_EXPLAINED_COINS:
         raise TooLargeError(
-            f"An explanation takes at most {MAX_EXPLAINED_COINS:,} coins, and this row has "
-            f"{count:,}; coins solve --line gives the game without the reasons."
+            Advice(
+                f"An explanation takes at most {MAX_EXPLAINED_COINS:,} coins, and this row has "
+                f"{count:,}",
+                Remedy("coins.solve()", "gives the game without the reasons"),
+            )
         )
     row = Row(row)  # What has been taken already plays no part.
     solution = solve(row, line=True)
@@ -83,24 +89,29 @@ def explain(coins: Iterable[object], *, all_moves: bool = False) -> Explanation:
 
     blocks = [Block(verdict(row, solution)), Block(PRINCIPLE)]
     blocks += map(Block, walk(row, line if all_moves else line[:SHOWN_MOVES]))
-    if not all_moves and count > SHOWN_MOVES:
-        blocks.append(Block(f"The game goes on to move {count:,}; coins explain --all shows it."))
+    if abridged := not all_moves and count > SHOWN_MOVES:
+        blocks.append(Block(f"The game goes on to move {count:,}."))
     blocks += [Block(by_greed.text), Block(by_places.text if by_places else NO_PLACES)]
     grid = [["first player", "gets", "opponent gets", "game"]]
-    for name, result in (("perfect", solution), ("greedy", by_greed), ("odd-or-even", by_places)):
-        if result:
-            game = (result.line or "")[:SHOWN_MOVES] + "..." * (count > SHOWN_MOVES)
-            grid.append([name, format_number(result.first), format_number(result.second), game])
-    return Explanation(solution, by_greed, by_places, (*blocks, columns(grid)))
+    for name, play in (("perfect", solution), ("greedy", by_greed), ("odd-or-even", by_places)):
+        if play:
+            game = (play.line or "")[:SHOWN_MOVES] + "..." * (count > SHOWN_MOVES)
+            grid.append([name, format_number(play.first), format_number(play.second), game])
+    return Explanation(solution, by_greed, by_places, (*blocks, columns(grid)), abridged)
+
+
+def result(solution: Solution) -> str:
+    """Say who wins, as words for the middle of a sentence."""
+    seat = leader(solution.first, solution.second)
+    return "it is a tie" if seat is None else f"the {_PLAYERS[seat]} player wins"
 
 
 def verdict(row: Row, solution: Solution) -> str:
     """Say how `row` ends with perfect play."""
     first, second = format_number(solution.first), format_number(solution.second)
-    result = f"the {_PLAYERS[solution.second > solution.first]} player wins"
     return (
         f"With perfect play on {row}, the first player gets {first} and the second {second}, "
-        f"so {'it is a tie' if first == second else result}."
+        f"so {result(solution)}."
     )
 
 

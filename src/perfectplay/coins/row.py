@@ -1,5 +1,6 @@
 """The rules: a row of coins, and taking one from either end."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -23,6 +24,13 @@ def parse_side(text: str) -> Side:
     if side is None:
         raise InputError(f"{quoted(text)} is not a move: use l for the left end, r for the right.")
     return side
+
+
+def _side(move: object) -> Side:
+    """Return the end that `move` names, in words or by a letter of a line."""
+    if isinstance(move, str) and (side := _SPELLINGS.get(move.lower())):
+        return side
+    raise IllegalMoveError(f"A move is 'left' or 'right', or 'L' or 'R', not {quoted(str(move))}.")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False, slots=True)
@@ -61,6 +69,16 @@ class Row:
             raise TooLargeError(f"A random row has at most {MAX_RANDOM_COINS:,} coins.")
         return cls((rng or Random()).choices(range(1, 21), k=length))
 
+    @classmethod
+    def parse(cls, text: str) -> "Row":
+        """Read a row as `read_row` does. Any note on how it was read is logged as a warning."""
+        from perfectplay.coins.reading import read_row
+
+        reading = read_row(text)
+        for note in reading.notes:
+            logging.getLogger(__name__).warning(note)
+        return reading.row
+
     @property
     def seat(self) -> int:
         """Whose turn it is."""
@@ -72,6 +90,11 @@ class Row:
         return from_units(self._taken[0], self._places), from_units(self._taken[1], self._places)
 
     @property
+    def margin(self) -> Number:
+        """What the player to move has taken so far, less what the other has."""
+        return from_units(self._taken[self.seat] - self._taken[1 - self.seat], self._places)
+
+    @property
     def is_over(self) -> bool:
         """Whether every coin is taken."""
         return not self._span
@@ -80,20 +103,19 @@ class Row:
         """Return the legal moves. The last coin can be taken from either side."""
         return () if self.is_over else SIDES
 
-    def end(self, side: Side) -> Number:
+    def end(self, side: str) -> Number:
         """Return the value of the coin at one end."""
-        return from_units(self._end_units(side), self._places)
+        return from_units(self._end_units(_side(side)), self._places)
 
     def _end_units(self, side: Side) -> int:
         """Return the coin at one end in units, or raise IllegalMoveError."""
-        if side not in SIDES:
-            raise IllegalMoveError(f"A move is 'left' or 'right', not {quoted(str(side))}.")
         if self.is_over:
             raise IllegalMoveError("The game is over: no coin is left to take.")
         return int(self._all[self._span[0 if side == "left" else -1]])
 
-    def after(self, move: Side) -> Self:
+    def after(self, move: str) -> Self:
         """Return the position once the player to move has taken the coin at the end `move`."""
+        move = _side(move)
         coin, (first, second) = self._end_units(move), self._taken
         taken = (first, second + coin) if self.seat else (first + coin, second)
         span = self._span[1:] if move == "left" else self._span[:-1]
@@ -149,11 +171,19 @@ def row_of_units(units: Units, places: int = 0) -> Row:
     return object.__new__(Row)._fill(units, places, range(len(units)), (0, 0))
 
 
-def units_of(coins: Iterable[object]) -> tuple[Units, int]:
-    """Return a row's remaining coins, or any other numbers, as units and their decimal places."""
+def as_row(coins: Iterable[object]) -> Row:
+    """Return a row as it is, and make one from text or from a list."""
     if isinstance(coins, Row):
-        return coins._all[coins._span.start : coins._span.stop], coins._places
-    return units_from_any(coins)
+        return coins
+    return Row.parse(coins) if isinstance(coins, str) else Row(coins)
+
+
+def units_of(coins: Iterable[object]) -> tuple[Units, int]:
+    """Return a row's remaining coins, or text or any numbers, as units and decimal places."""
+    if not isinstance(coins, Row | str):
+        return units_from_any(coins)
+    row = as_row(coins)
+    return row._all[row._span.start : row._span.stop], row._places
 
 
 def play_out(row: Row, line: str) -> Iterator[tuple[Side, Number, Row]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from perfectplay.coins.exact import Number, from_units
 from perfectplay.coins.methods import diagonals, fusion
-from perfectplay.coins.row import SIDES, Row, Side, units_of
+from perfectplay.coins.row import SIDES, Side, as_row, units_of
 from perfectplay.coins.units import Units, as_ints, sums_fit_64_bits, total
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.progress import Progress, part_of, unreported
@@ -31,6 +32,11 @@ class Solution:
     line: str | None = None
     """A whole game that ends in these totals, as L and R, if it was asked for."""
 
+    @property
+    def best_moves(self) -> tuple[Side, ...]:
+        """`best`, by the name that every game has for it."""
+        return self.best
+
     def to_dict(self) -> dict[str, object]:
         """Return the object that `--json` prints, for `to_json`."""
         data: dict[str, object] = {"first": self.first, "second": self.second}
@@ -41,12 +47,12 @@ class Solution:
 def solve(
     coins: Iterable[object],
     *,
-    method: str = "linear",
-    against: str = "perfect",
+    method: Literal["linear", "quadratic"] = "linear",
+    against: Literal["perfect", "greedy"] = "perfect",
     line: bool = False,
     progress: Progress | None = None,
 ) -> Solution:
-    """Return the best result for the player to move on `coins`, which are left unchanged.
+    """Return the best result for the player to move on `coins`, which may be text, and are kept.
 
     `method` is "linear" or "quadratic". `against` is "perfect", or "greedy" for an opponent who
     takes the larger end, which needs the quadratic method whatever `method` says. `line` asks
@@ -69,11 +75,12 @@ def solve(
     return Solution(from_units(first, places), from_units(whole - first, places), best, moves)
 
 
-def final_totals(row: Row) -> dict[Side, tuple[Number, Number]]:
+def final_totals(row: Iterable[object]) -> dict[Side, tuple[Number, Number]]:
     """Return, for each legal move, the totals of seats 0 and 1 after perfect play from there.
 
     They include what each player has taken already.
     """
+    row = as_row(row)
     if row.is_over:
         return {}
     units, places = units_of(row)

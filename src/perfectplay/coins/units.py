@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from perfectplay.coins.exact import Number, to_number, units_from_numbers
-from perfectplay.errors import InputError, TooLargeError
+from perfectplay.errors import InputError, TooLargeError, require_order
 from perfectplay.progress import Progress, unreported
 
 if TYPE_CHECKING:
@@ -74,7 +74,8 @@ def _whole_array(values: Any) -> "NDArray[Any] | None":
 def units_from_any(values: Iterable[object]) -> tuple[Units, int]:
     """Return `values` as whole units, and their decimal places. An integer array is not copied."""
     if isinstance(values, str | bytes | bytearray) or not isinstance(values, Iterable):
-        raise InputError("Give the coins as a list of numbers; read_row reads them from text.")
+        raise InputError("Give the coins as a list of numbers; Row.parse reads them from text.")
+    require_order(values, "the coins")
     array = _whole_array(values)
     if array is not None:
         return (array.astype("int8") if array.dtype.kind == "b" else array), 0

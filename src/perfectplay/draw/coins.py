@@ -1,10 +1,11 @@
 """Pictures of a row of coins, and of its table V."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import format_number
-from perfectplay.coins.row import Row
+from perfectplay.coins.row import as_row
 from perfectplay.coins.tabulation import Cell, Table
 from perfectplay.draw import svg
 from perfectplay.draw.svg import Point
@@ -34,8 +35,9 @@ def _short(words: str) -> str:
     return words if len(words) <= MAX_DRAWN_DIGITS else f"{words[:10]}…{words[-10:]}"
 
 
-def row_svg(row: Row) -> str:
+def row_svg(row: Iterable[object]) -> str:
     """Draw the coins that are left; of a long row, only those near the two ends."""
+    row = as_row(row)
     shown = range(len(row)) if len(row) <= 20 else [*range(8), *range(-8, 0)]
     parts, x = [], 0.0
     for index in shown:

@@ -7,9 +7,8 @@ from perfectplay.chomp.explainer import arguments as words
 from perfectplay.chomp.explainer.displays import answer_to
 from perfectplay.chomp.graph import StateGraph, state_graph
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY
-from perfectplay.chomp.position import Bite, Position, count_shapes
+from perfectplay.chomp.position import Bite, BiteTable, Position, count_shapes
 from perfectplay.chomp.records import long_bars
-from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.chomp.solver.positions import solve
 from perfectplay.draw import bites_svg, board_svg, states_svg
 from perfectplay.draw.chomp.bites import check_table_size

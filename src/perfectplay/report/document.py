@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from importlib import resources
 
 from perfectplay.advice import Advice, Remedy
-from perfectplay.chomp.solver.boxes import BiteTable
-from perfectplay.coins.row import Row
+from perfectplay.chomp.position import BiteTable
+from perfectplay.coins.row import Row, as_row
 from perfectplay.draw.export import run_typst
 from perfectplay.errors import TooLargeError, quoted
 from perfectplay.report import chomp as chomp_data
@@ -47,7 +47,7 @@ def sources(
         # These reach Typst as strings in JSON, so nothing in them can act as markup.
         "title": heading_text(title, "title"),
         "author": heading_text(author, "author"),
-        "coins": coins_data.section(Row(coins), figures),
+        "coins": coins_data.section(Row(as_row(coins)), figures),
         "chomp": chomp_data.sections(figures),
         "table": chomp_data.table_section(bites, computed_earlier, figures),
     }

@@ -1,23 +1,37 @@
-"""The application: the routes of both games, and the page."""
+"""The application: the routes of every game, and the page."""
 
+import json
 import mimetypes
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from perfectplay import __version__
+from perfectplay import GAMES, __version__
 from perfectplay.errors import PerfectPlayError
-from perfectplay.web.chomp import routes as chomp_routes
+from perfectplay.game import LEVELS
 from perfectplay.web.chomp.solve_pool import SolvePool
-from perfectplay.web.coins import routes as coins_routes
 from perfectplay.web.guard import Guard
+from perfectplay.web.models import Refusal
 from perfectplay.web.responses import explain_failure
-from perfectplay.web.schemas import Refusal
 
 STATIC = Path(__file__).with_name("static")
+
+
+def _has_routes(name: str) -> bool:
+    """Whether the game `name` is on the server."""
+    return find_spec(f"{__package__}.{name}") is not None
+
+
+def _levels_module(_: Request) -> Response:
+    """Give the page each game's levels, the strongest first, as a JavaScript module."""
+    own = {name: list(import_module(f"perfectplay.{name}").Game.strategies) for name in GAMES}
+    offered = {name: [*reversed(LEVELS), *more] for name, more in own.items()}
+    return Response(f"export const LEVELS = {json.dumps(offered)};\n", media_type="text/javascript")
 
 
 def create_app(pool: SolvePool, host: str = "127.0.0.1") -> FastAPI:
@@ -36,8 +50,9 @@ def create_app(pool: SolvePool, host: str = "127.0.0.1") -> FastAPI:
     app.add_middleware(Guard, host=host)
     for kind in (PerfectPlayError, RequestValidationError, HTTPException, MemoryError, OSError):
         app.add_exception_handler(kind, explain_failure)
-    app.include_router(chomp_routes.router)
-    app.include_router(coins_routes.router)
+    for name in filter(_has_routes, GAMES):
+        app.include_router(import_module(f"{__package__}.{name}.routes").router)
+    app.add_route("/levels.js", _levels_module, include_in_schema=False)
     # Windows can have .js down as plain text, which a browser will not run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=STATIC, html=True))

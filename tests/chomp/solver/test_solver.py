@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perfectplay import InputError, TooLargeError, chomp
-from perfectplay.chomp import Position, players
+from perfectplay.chomp import Game, Position, players
 from perfectplay.chomp.plain.oracle import SearchOracle, shape_to_solve
 from perfectplay.chomp.plain.proofs import mirrored
 from perfectplay.chomp.players import PerfectPlayer
@@ -14,7 +15,7 @@ from perfectplay.chomp.position import count_shapes
 from perfectplay.chomp.sieve.plan.costs import ListStorage, candidates
 from perfectplay.chomp.solver import positions as solver
 from perfectplay.chomp.solver.choose import oracle_for
-from perfectplay.game import Match, player_at_level
+from perfectplay.game import Match, player
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_positions_share_a_solve_only_where_that_saves_work(monkeypatch):
 def test_a_refusal_names_a_size_that_does_fit():
     with pytest.raises(TooLargeError, match=r"fits is \d+x\d+") as refusal:
         chomp.solve("18x19", memory="150M", jobs=2)
-    largest = str(refusal.value).split()[-1].rstrip(".")
+    largest = re.search(r"fits is (\w+)", str(refusal.value))[1]
     assert chomp.solve(largest, memory="150M", jobs=2).mover_wins
 
 
@@ -142,7 +143,7 @@ def test_an_unknown_setting_is_an_error():
 @given(positions(7, 8), st.integers(0, 99), st.sampled_from(["easy", "medium"]))
 def test_the_perfect_player_never_loses_a_won_game(start, seed, level):
     perfect = PerfectPlayer(oracle_for(start))
-    other = player_at_level(level, perfect, Random(seed))
+    other = player(Game(start, oracle=perfect.oracle), level, Random(seed))
     seat = int(loses(start))
     match = Match(start)
     list(match.run(*[perfect, other][:: 1 - 2 * seat]))

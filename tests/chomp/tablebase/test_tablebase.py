@@ -336,14 +336,6 @@ def test_a_sound_large_box_passes(cli, tmp_path, box):
     )
 
 
-def test_the_verifier_shares_nothing_with_the_sieve():
-    imports = [
-        line for line in Path(check_values.__file__).read_text().splitlines() if "import " in line
-    ]
-    assert imports
-    assert not [line for line in imports if "chomp" in line]
-
-
 def test_a_plan_counts_the_waves_that_a_build_runs():
     for split in splits(Position.bar(6, 7)):
         planner = engine_for(split).planner

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+from perfectplay.advice import spelled
 from perfectplay.chomp import settings as configuration
 from perfectplay.chomp.explainer.arguments import (
     L_ARGUMENT,
@@ -10,11 +11,17 @@ from perfectplay.chomp.explainer.arguments import (
     argument_for,
     lines_of,
 )
-from perfectplay.chomp.explainer.displays import answer_table, answer_to, answers_to, boards
+from perfectplay.chomp.explainer.displays import (
+    SHOWN_ANSWERS,
+    answer_table,
+    answer_to,
+    answers_to,
+    boards,
+)
 from perfectplay.chomp.notation import describe, format_bite, format_bites, playable
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle
 from perfectplay.chomp.plain.proofs import L_SHAPE, SINGLE_LINE, SQUARE, TWO_ROWS, Proof, proof_for
-from perfectplay.chomp.position import Bite, Position
+from perfectplay.chomp.position import Bite, Position, PositionLike
 from perfectplay.chomp.settings import Settings
 from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.chomp.strategies import Strategy
@@ -36,6 +43,8 @@ class Explanation:
     bite: Bite | None
     """A winning bite; None where the position is lost or the bite is not known."""
     blocks: tuple[Block, ...]
+    abridged: bool = False
+    """Whether `all_replies` would list more answers than this does."""
 
     @property
     def text(self) -> str:
@@ -43,6 +52,10 @@ class Explanation:
         return as_text(self.blocks)
 
     def to_json(self) -> dict[str, Any]:
+        """Return what `to_dict` does."""
+        return self.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
         """Return the object that `chomp explain --json` prints."""
         return {
             "rows": list(self.position.rows),
@@ -54,7 +67,7 @@ class Explanation:
 
 
 def explain(
-    position: Position | str,
+    position: PositionLike,
     *,
     all_replies: bool = False,
     oracle: Oracle | None = None,
@@ -188,8 +201,12 @@ def _by_search(position: Position, oracle: Oracle, every: bool, settings: Settin
     else:
         blocks.append(Block("There is no winning bite: the search refutes every one."))
     blocks += boards(position, wins[:1], wins)
-    blocks += _answers(position.after(bite) if bite else position, bite, oracle, every, settings)
-    return Explanation(position, SEARCH, bool(bite), bite, tuple(blocks))
+    lost = position.after(bite) if bite else position
+    blocks += _answers(lost, bite, oracle, every, settings)
+    more = (
+        not every and lost.squares > SHOWN_ANSWERS + 1 and position.squares <= MAX_SQUARES_FOR_ALL
+    )
+    return Explanation(position, SEARCH, bool(bite), bite, tuple(blocks), more)
 
 
 def _answers(
@@ -204,8 +221,7 @@ def _answers(
         "position, and so on until only the poison is left."
     )
     if len(answers) < total:
-        lead += f" Here are {len(answers)} of them"
-        lead += "; chomp explain --all lists them all." if total < MAX_SQUARES_FOR_ALL else "."
+        lead += f" Here are {len(answers)} of them."
     return [Block(lead), answer_table(answers, "reply" if bite else "bite")]
 
 
@@ -214,7 +230,11 @@ def _unsolved(position: Position, refusal: TooLargeError) -> Explanation:
     blocks = [Block(_verdict(position, True))]
     if position.is_bar:
         unknown = "The winning bite is not known here: finding it is past the solver's reach."
-        blocks += [_stealing(), *boards(position, ()), Block(f"{unknown} {refusal}")]
+        blocks += [
+            _stealing(),
+            *boards(position, ()),
+            Block(f"{unknown} {spelled(refusal.message, lambda _: None)}"),
+        ]
         return Explanation(position, SEARCH, True, None, tuple(blocks))
     (bite,) = SQUARE.winning_bites(position)
     how = (

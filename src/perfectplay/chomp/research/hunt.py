@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from perfectplay.chomp.position import Bite, Position
+from perfectplay.chomp.position import Bite, BiteTable, Position
 from perfectplay.chomp.research.ledger import LEDGER, Box, Ledger, read_ledger
 from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
 from perfectplay.chomp.sieve.plan.budget import best_within
 from perfectplay.chomp.sieve.plan.costs import START_SECONDS, CostModel, ListStorage, candidates
-from perfectplay.chomp.solver.boxes import BiteTable, table
+from perfectplay.chomp.solver.boxes import table
 from perfectplay.chomp.tablebase.building.build import LOCK, build, locked
 from perfectplay.chomp.tablebase.reader import Tablebase
 from perfectplay.errors import InputError, StorageError, TooLargeError

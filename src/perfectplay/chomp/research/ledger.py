@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from perfectplay.chomp.solver.boxes import BiteTable
+from perfectplay.chomp.position import BiteTable
 from perfectplay.errors import StorageError
 from perfectplay.files import storage_errors, write_bytes
 

@@ -7,15 +7,12 @@ from perfectplay.chomp.notation import csv_line
 from perfectplay.chomp.plain.oracle import Opening, Oracle, search_work, shape_to_solve
 from perfectplay.chomp.plain.proofs import bites_of_proved_bar
 from perfectplay.chomp.plain.search import PlainSearch
-from perfectplay.chomp.position import Bite, Position, canonical
+from perfectplay.chomp.position import Bite, BiteTable, Position, canonical
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.sieve.plan import budget
 from perfectplay.chomp.sieve.plan.costs import ListStorage
 from perfectplay.chomp.solver.choose import cached_answer, is_small, oracle_containing, runner_for
 from perfectplay.chomp.values.lookup import MAX_PLAIN_VALUES_WORK
-
-BiteTable = dict[tuple[int, int], tuple[Bite, ...]]
-"""The winning bites of each bar, by (rows, cols)."""
 
 
 def table(rows: int, cols: int, **settings: Unpack[Settings]) -> BiteTable:

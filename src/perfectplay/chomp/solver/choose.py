@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
+from perfectplay.chomp.notation import playable
 from perfectplay.chomp.plain.oracle import (
     PROOFS_ONLY,
     Oracle,
@@ -11,8 +12,8 @@ from perfectplay.chomp.plain.oracle import (
     search_work,
     shape_to_solve,
 )
-from perfectplay.chomp.position import Position
-from perfectplay.chomp.settings import Settings, job_count, memory_budget, reporter
+from perfectplay.chomp.position import Position, PositionLike
+from perfectplay.chomp.settings import Settings, check, job_count, memory_budget, reporter
 from perfectplay.chomp.sieve.plan import budget
 from perfectplay.chomp.sieve.plan.costs import START_BYTES, CostModel, ListStorage, Plan
 
@@ -51,8 +52,10 @@ def estimate(position: Position, **settings: Unpack[Settings]) -> tuple[float, f
     return plan.seconds, plan.memory - START_BYTES
 
 
-def oracle_for(position: Position, **settings: Unpack[Settings]) -> Oracle:
+def oracle_for(position: PositionLike, **settings: Unpack[Settings]) -> Oracle:
     """Return an oracle that covers `position` and all that play can reach from it."""
+    check(settings)
+    position = playable(position)
     if PROOFS_ONLY.covers(position):
         return PROOFS_ONLY
     if tablebase := settings.get("tablebase"):

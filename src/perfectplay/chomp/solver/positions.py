@@ -9,7 +9,7 @@ from perfectplay.chomp import settings as configuration
 from perfectplay.chomp.notation import playable
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work, shape_covers
 from perfectplay.chomp.plain.proofs import proof_for
-from perfectplay.chomp.position import Bite, Position, canonical, count_shapes, union
+from perfectplay.chomp.position import Bite, Position, PositionLike, canonical, count_shapes, union
 from perfectplay.chomp.settings import Settings
 from perfectplay.chomp.solver.choose import cached_answer, fits, oracle_for
 from perfectplay.chomp.values.lookup import BEYOND_LIMIT, MOST_WORK, Value, Values
@@ -44,7 +44,16 @@ class Solution:
         """Whether the player to move wins."""
         return bool(self.winning_bites)
 
+    @property
+    def best_moves(self) -> tuple[Bite, ...]:
+        """The winning bites, by the name that every game has for them."""
+        return self.winning_bites
+
     def to_json(self) -> dict[str, Any]:
+        """Return what `to_dict` does."""
+        return self.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
         """Return the object that `chomp solve --json` prints."""
         answer: dict[str, Any] = {
             "rows": list(self.position.rows),
@@ -91,9 +100,7 @@ def _listing(position: Position, wins: tuple[Bite, ...], around: list[Value] | N
     )
 
 
-def solve(
-    position: Position | str, *, moves: bool = False, **settings: Unpack[Settings]
-) -> Solution:
+def solve(position: PositionLike, *, moves: bool = False, **settings: Unpack[Settings]) -> Solution:
     """Find every winning bite of a position, which may be text such as "4x7".
 
     With `moves`, also list every safe bite, with remoteness and Grundy values where in reach.
@@ -102,7 +109,7 @@ def solve(
 
 
 def solve_all(
-    positions: Iterable[Position | str], *, moves: bool = False, **settings: Unpack[Settings]
+    positions: Iterable[PositionLike], *, moves: bool = False, **settings: Unpack[Settings]
 ) -> list[Solution]:
     """Solve each of `positions` as `solve` does, working out what they have in common once."""
     configuration.check(settings)

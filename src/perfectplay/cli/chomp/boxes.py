@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable
 
 from perfectplay.chomp import notation
+from perfectplay.chomp.position import BiteTable
 from perfectplay.chomp.solver import boxes
-from perfectplay.chomp.solver.boxes import BiteTable
 from perfectplay.cli.chomp.options import (
     BoxArgument,
     JobsOption,

@@ -14,7 +14,7 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.common.explaining import print_blocks
+from perfectplay.cli.common.explaining import print_explanation
 from perfectplay.cli.common.options import JsonOption, joined
 
 
@@ -36,4 +36,4 @@ def explain(
     if as_json:
         print(json.dumps(explanation.to_json()))
     else:
-        print_blocks(explanation.blocks)
+        print_explanation(explanation.blocks, explanation.abridged)

@@ -1,14 +1,10 @@
 """`chomp play`."""
 
-from enum import StrEnum
 from random import Random
-from typing import Annotated
 
-import typer
-
-from perfectplay.chomp import notation
+from perfectplay.chomp import Game, notation
 from perfectplay.chomp.explainer.sentences import reason
-from perfectplay.chomp.players import PerfectPlayer, warm_up
+from perfectplay.chomp.players import warm_up
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.settings import Settings
 from perfectplay.chomp.solver.choose import oracle_for
@@ -20,21 +16,19 @@ from perfectplay.cli.chomp.options import (
     TablebaseOption,
     solving,
 )
-from perfectplay.cli.common.match import Quit, TerminalGame, ask
-from perfectplay.cli.common.options import ComputerFirstOption, NoHintOption, SeedOption, joined
+from perfectplay.cli.common.match import USER_WINS, Quit, TerminalGame, ask
+from perfectplay.cli.common.options import (
+    ComputerFirstOption,
+    NoHintOption,
+    SeedOption,
+    joined,
+    level_option,
+)
 from perfectplay.cli.common.output import note
 from perfectplay.errors import InputError, TooLargeError
-from perfectplay.game import Match, player_at_level
+from perfectplay.game import Match
 
 ChompMatch = Match[Position, Bite]
-
-
-class Level(StrEnum):
-    """How well the computer plays."""
-
-    easy = "easy"
-    medium = "medium"
-    perfect = "perfect"
 
 
 class ChompView:
@@ -42,9 +36,9 @@ class ChompView:
 
     how_to_move = "Type a row and a column, such as 1 2"
 
-    def __init__(self, opponent: PerfectPlayer) -> None:
-        """Take hints from `opponent`."""
-        self.opponent = opponent
+    def __init__(self, game: Game) -> None:
+        """Take hints from `game`."""
+        self.game = game
 
     def board(self, match: ChompMatch, user_seat: int) -> str:
         """Draw the board, or give its rows where it is too large for a screen."""
@@ -54,10 +48,6 @@ class ChompView:
             return notation.format_board(match.state)
         return f"Too large to draw: {notation.describe(match.state)}."
 
-    def read_move(self, match: ChompMatch, text: str) -> Bite:
-        """Return the bite that `text` means."""
-        return notation.parse_bite(text, match.state, match.states[0])
-
     def last_move(self, match: ChompMatch, by_user: bool) -> str:
         """Say where the last bite was."""
         who = "You bite" if by_user else "The computer bites"
@@ -65,26 +55,25 @@ class ChompView:
 
     def hint(self, match: ChompMatch) -> str:
         """Give a winning bite, or the best try where there is none, and the reason."""
-        move = self.opponent(match.state)
+        move = self.game.perfect(match.state)
         bite = notation.format_bite(move)
-        if self.opponent.oracle.is_lost(match.state):
+        if not self.game.best_moves(match.state):
             return f"There is no winning bite. The best try is {bite}.\n{reason(match.state, None)}"
         return f"A winning bite is {bite}.\n{reason(match.state, move)}"
 
-    def verdict(self, match: ChompMatch, user_seat: int) -> str:
+    def verdict(self, match: ChompMatch, user_seat: int, result: str) -> str:
         """Say who is left with the poison, or who ate it."""
-        if not match.state.rows:
-            return "You ate the poison. The computer wins."
-        if match.seat == user_seat:
-            return "Only the poison is left, and it is your turn. The computer wins."
-        return "Only the poison is left, and it is the computer's turn. You win!"
+        turn = "your" if match.seat == user_seat else "the computer's"
+        end = f"Only the poison is left, and it is {turn} turn."
+        mark = "!" if result == USER_WINS else "."
+        return f"{end if match.state.rows else 'You ate the poison.'} {result}{mark}"
 
 
 def play(
     position: PositionArgument = None,
     computer_first: ComputerFirstOption = False,
     no_hint: NoHintOption = False,
-    level: Annotated[Level, typer.Option(help="How well the computer plays.")] = Level.perfect,
+    level: level_option(Game) = "perfect",  # type: ignore[valid-type]
     seed: SeedOption = None,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
@@ -98,25 +87,22 @@ def play(
     text = joined(position)
     with solving(jobs, memory, no_cache, tablebase) as settings:
         try:
-            start, opponent = (
-                _set_up(notation.parse_position(text), settings) if text else _ask(settings)
-            )
+            game = _set_up(notation.parse_position(text), settings) if text else _ask(settings)
         except Quit:
             return
-        print(f"Playing {notation.describe(start)}. Whoever eats the poison * loses.")
-        computer = player_at_level(level, opponent, Random(seed))
-        TerminalGame(start, ChompView(opponent), computer_first).play(computer, not no_hint)
+        print(f"Playing {notation.describe(game.start)}. Whoever eats the poison * loses.")
+        TerminalGame(game, ChompView(game), computer_first).play(level, Random(seed), not no_hint)
 
 
-def _set_up(start: Position, settings: Settings) -> tuple[Position, PerfectPlayer]:
-    """Do all the slow work of a game from `start`, and return it with its opponent."""
-    opponent = PerfectPlayer(oracle_for(start, **settings))
+def _set_up(start: Position, settings: Settings) -> Game:
+    """Do all the slow work of a game from `start`, so that no reply waits for it."""
+    game = Game(start, oracle=oracle_for(start, **settings))
     warm_up(start)
-    opponent.values(start)
-    return start, opponent
+    game.perfect(start)
+    return game
 
 
-def _ask(settings: Settings) -> tuple[Position, PerfectPlayer]:
+def _ask(settings: Settings) -> Game:
     """Prompt for a bar until it is one that can be solved, and set its game up."""
     while True:
         rows, cols = _ask_side("Number of rows m: "), _ask_side("Number of columns n: ")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from perfectplay import chomp
 from perfectplay.chomp import notation
-from perfectplay.chomp.tablebase.building import build as building
 from perfectplay.chomp.tablebase.format.header import read_header
 from perfectplay.cli.chomp.options import (
     BoxArgument,
@@ -98,7 +98,7 @@ def build(
         solving(jobs, memory, no_cache, label="Building") as settings,
         cluster(scheduler) as client,
     ):
-        built = building.build(rows, cols, folder, client=client, **settings)
+        built = chomp.build(rows, cols, folder, client=client, **settings)
     _print_info(built, as_json)
 
 
@@ -119,21 +119,16 @@ def verify(
     jobs: JobsOption = None,
 ) -> None:
     """Check a tablebase's bytes, and with --rules its game values."""
-    from perfectplay.chomp.tablebase import verify as verifying
-
     with solving(jobs, None, label="Verifying") as settings:
-        header, coverage = verifying.verify(
-            folder, rules=rules, sample=sample, seed=seed, **settings
-        )
-    print(
-        f"The bytes are sound: {header.totals.losing:,} losing positions, digest {header.digest}."
-    )
-    if coverage and coverage.whole_box:
-        print(f"The rules hold in all {coverage.positions:,} positions.")
-    elif coverage:
-        bars = "every bar in the box" if coverage.every_bar else "the whole bar"
+        found = chomp.verify(folder, rules=rules, sample=sample, seed=seed, **settings)
+    print(f"The bytes are sound: {found['losing']:,} losing positions, digest {found['digest']}.")
+    held = found["rules"]
+    if held and held["whole_box"]:
+        print(f"The rules hold in all {held['positions']:,} positions.")
+    elif held:
+        bars = "every bar in the box" if held["every_bar"] else "the whole bar"
         print(
-            f"The rules hold in {coverage.positions:,} positions: those after every opening bite "
+            f"The rules hold in {held['positions']:,} positions: those after every opening bite "
             f"of {bars}, a sample with seed {seed}, and the losing positions that they lead to."
         )
 

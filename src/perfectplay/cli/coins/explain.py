@@ -13,7 +13,7 @@ from perfectplay.cli.coins.options import (
     ValuesArgument,
     WrappedOption,
 )
-from perfectplay.cli.common.explaining import print_blocks
+from perfectplay.cli.common.explaining import print_explanation
 from perfectplay.cli.common.options import (
     JsonOption,
 )
@@ -37,4 +37,4 @@ def explain(
     if as_json:
         print(to_json(with_notes(explanation.to_dict(), reading.notes)))
     else:
-        print_blocks(explanation.blocks)
+        print_explanation(explanation.blocks, explanation.abridged)

@@ -1,7 +1,6 @@
 """Coins in a row at the prompt."""
 
 from dataclasses import replace
-from enum import StrEnum
 from random import Random
 from typing import Annotated
 
@@ -17,18 +16,18 @@ from perfectplay.cli.coins.options import (
     WrappedOption,
 )
 from perfectplay.cli.coins.text import name_moves
-from perfectplay.cli.common.match import Quit, TerminalGame, ask
+from perfectplay.cli.common.match import TIE, Quit, TerminalGame, ask
 from perfectplay.cli.common.options import (
     ComputerFirstOption,
     NoHintOption,
     SeedOption,
+    level_option,
 )
 from perfectplay.cli.common.output import note
-from perfectplay.coins import Row, final_totals, format_number, solve
+from perfectplay.coins import Game, Row, final_totals, format_number, solve
 from perfectplay.coins.exact import Number
 from perfectplay.coins.explainer import reason
-from perfectplay.coins.players import player
-from perfectplay.coins.row import Side, parse_side
+from perfectplay.coins.row import Side
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.game import Match
 
@@ -42,7 +41,7 @@ def _score(totals: tuple[Number, Number], user_seat: int) -> str:
 
 
 class CoinsView:
-    """How the game looks and reads in the terminal."""
+    """How the game looks in the terminal."""
 
     how_to_move = "Type l for the left coin or r for the right"
 
@@ -52,10 +51,6 @@ class CoinsView:
         return (
             f"Coins: {'none left' if row.is_over else row}\nTaken: {_score(row.taken, user_seat)}"
         )
-
-    def read_move(self, match: Match[Row, Side], text: str) -> Side:
-        """Return the end that `text` names, or raise InputError."""
-        return parse_side(text)
 
     def last_move(self, match: Match[Row, Side], by_user: bool) -> str:
         """Say which coin was just taken."""
@@ -71,13 +66,10 @@ class CoinsView:
         advice = f"Best move: {name_moves(row, best)}. Perfect play then ends: {score}."
         return f"{advice}\n{reason(row, best[0])}"
 
-    def verdict(self, match: Match[Row, Side], user_seat: int) -> str:
-        """Say who won, and by what totals."""
-        user, computer = (match.state.taken[seat] for seat in (user_seat, 1 - user_seat))
-        if user == computer:
-            return f"It is a tie, {format_number(user)} each."
-        high, low = map(format_number, sorted((user, computer), reverse=True))
-        return f"{'You win' if user > computer else 'The computer wins'}, {high} to {low}."
+    def verdict(self, match: Match[Row, Side], user_seat: int, result: str) -> str:
+        """Give the result with the totals."""
+        high, low = map(format_number, sorted(match.state.taken, reverse=True))
+        return f"{result}, {high} each." if result == TIE else f"{result}, {high} to {low}."
 
 
 def ask_for_row(source: Source, rng: Random) -> Row:
@@ -90,19 +82,10 @@ def ask_for_row(source: Source, rng: Random) -> Row:
     return Row.random(_RANDOM_LENGTH, rng)
 
 
-class Level(StrEnum):
-    """How well the computer plays."""
-
-    easy = "easy"
-    medium = "medium"
-    perfect = "perfect"
-    greedy = "greedy"
-
-
 def play(
     values: ValuesArgument = None,
     random: Annotated[int | None, typer.Option(metavar="N", help="Play N random coins.")] = None,
-    level: Annotated[Level, typer.Option(help="How the computer plays.")] = Level.perfect,
+    level: level_option(Game) = "perfect",  # type: ignore[valid-type]
     computer_first: ComputerFirstOption = False,
     no_hint: NoHintOption = False,
     seed: SeedOption = None,
@@ -126,4 +109,4 @@ def play(
             row = source.read().row if given else ask_for_row(source, rng)
     except Quit:
         return
-    TerminalGame(row, CoinsView(), computer_first).play(player(level, rng), not no_hint)
+    TerminalGame(Game(row), CoinsView(), computer_first).play(level, rng, not no_hint)

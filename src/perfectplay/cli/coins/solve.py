@@ -58,8 +58,8 @@ def solve(
         solutions = [
             coins.solve(
                 reading.row,
-                method=method,
-                against=against,
+                method=method.value,
+                against=against.value,
                 line=line,
                 progress=part_of(progress, index, len(readings)),
             )

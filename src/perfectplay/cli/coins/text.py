@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from perfectplay.coins import Row, Solution, format_number
+from perfectplay.coins.explainer import result
 from perfectplay.coins.row import Side, play_out
-from perfectplay.prose import padded
+from perfectplay.prose import capital, padded
 
 _PLAYERS = ("first", "second")
 
@@ -14,19 +15,12 @@ def name_moves(row: Row, sides: Sequence[Side]) -> str:
     return " or ".join(f"{side} ({format_number(row.end(side))})" for side in sides)
 
 
-def _winner(solution: Solution) -> str:
-    """Say who wins."""
-    if solution.first == solution.second:
-        return "It is a tie"
-    return f"The {_PLAYERS[solution.second > solution.first]} player wins"
-
-
 def solution_lines(row: Row, solution: Solution, greedy: bool) -> Iterator[str]:
     """Yield the answer for one `row`, and its game if it has one. `greedy` is the opponent."""
     yield f"Coins: {row}"
     yield f"First player: {format_number(solution.first)}"
     yield f"Second player{' (greedy)' if greedy else ''}: {format_number(solution.second)}"
-    yield f"{_winner(solution)}."
+    yield f"{capital(result(solution))}."
     yield f"Best first move: {name_moves(row, solution.best)}"
     if solution.line is not None:
         yield ""
@@ -50,4 +44,4 @@ def solution_summary(row: Row, solution: Solution) -> str:
     """Write the answer for one `row` on one line."""
     totals = f"first {format_number(solution.first)}, second {format_number(solution.second)}"
     game = "" if solution.line is None else f"; line {solution.line}"
-    return f"{row}: {totals}; {_winner(solution).lower()}; best {' or '.join(solution.best)}{game}"
+    return f"{row}: {totals}; {result(solution)}; best {' or '.join(solution.best)}{game}"

@@ -20,3 +20,8 @@ PictureOption = Annotated[
 def print_blocks(blocks: Iterable[Block]) -> None:
     """Print an explanation, with its paragraphs wrapped to the terminal."""
     print(as_text(blocks, min(MAX_WIDTH, shutil.get_terminal_size().columns)))
+
+
+def print_explanation(blocks: Iterable[Block], abridged: bool) -> None:
+    """Print an explanation, and if it is `abridged`, how to get the rest."""
+    print_blocks([*blocks, *[Block("That is cut short; --all gives the rest.")] * abridged])

@@ -1,17 +1,20 @@
-"""A game against the computer in the terminal, the same for both games."""
+"""A game against the computer in the terminal, the same for every game."""
 
 import sys
+from random import Random
 from typing import Generic, Protocol
 
 from perfectplay.cli.common.explaining import print_blocks
 from perfectplay.cli.common.output import note
 from perfectplay.errors import InputError
-from perfectplay.game import AnyState, Match, Move, Player
+from perfectplay.game import AnyState, Game, Match, Move, player, winner
 from perfectplay.prose import Block
+
+USER_WINS, COMPUTER_WINS, TIE = "You win", "The computer wins", "It is a tie"
 
 
 class View(Protocol[AnyState, Move]):
-    """How one game looks and reads in the terminal."""
+    """How one game looks in the terminal."""
 
     how_to_move: str
     """The start of a sentence, such as "Type a row and a column"."""
@@ -19,17 +22,14 @@ class View(Protocol[AnyState, Move]):
     def board(self, match: Match[AnyState, Move], user_seat: int) -> str:
         """Draw the present position."""
 
-    def read_move(self, match: Match[AnyState, Move], text: str) -> Move:
-        """Return the legal move that `text` means, or raise InputError."""
-
     def last_move(self, match: Match[AnyState, Move], by_user: bool) -> str:
         """Say what the last move was."""
 
     def hint(self, match: Match[AnyState, Move]) -> str:
         """Give the best move for the player whose turn it is."""
 
-    def verdict(self, match: Match[AnyState, Move], user_seat: int) -> str:
-        """Say who won the finished game."""
+    def verdict(self, match: Match[AnyState, Move], user_seat: int, result: str) -> str:
+        """Say how the game ended, around its `result`: USER_WINS, COMPUTER_WINS or TIE."""
 
 
 class Quit(Exception):
@@ -52,14 +52,16 @@ def ask(question: str) -> str:
 class TerminalGame(Generic[AnyState, Move]):
     """Seats the user and the computer at one match."""
 
-    def __init__(self, start: AnyState, view: View[AnyState, Move], computer_first: bool) -> None:
-        """Set up a game from `start`, shown through `view`."""
-        self.match: Match[AnyState, Move] = Match(start)
-        self.view = view
-        self.user_seat = int(computer_first)
+    def __init__(
+        self, game: Game[AnyState, Move], view: View[AnyState, Move], computer_first: bool
+    ) -> None:
+        """Set up a match of `game`, shown through `view`."""
+        self.match: Match[AnyState, Move] = Match(game.start)
+        self.game, self.view, self.user_seat = game, view, int(computer_first)
 
-    def play(self, computer: Player[AnyState, Move], opening_hint: bool) -> None:
-        """Play until the game ends or the user quits, printing the board after every move."""
+    def play(self, level: str, rng: Random, opening_hint: bool) -> None:
+        """Play the computer at `level` until the end or `quit`, printing the board at each move."""
+        computer = player(self.game, level, rng)
         self._show_board()
         if not self.match.state.is_over:
             if opening_hint and self.user_seat == 0:
@@ -73,7 +75,9 @@ class TerminalGame(Generic[AnyState, Move]):
         except Quit:
             print("Game left unfinished.")
         else:
-            print(self.view.verdict(self.match, self.user_seat))
+            results = {None: TIE, self.user_seat: USER_WINS}
+            result = results.get(winner(self.game, self.match), COMPUTER_WINS)
+            print(self.view.verdict(self.match, self.user_seat, result))
 
     def _show_board(self) -> None:
         """Print the present position between blank lines."""
@@ -105,6 +109,6 @@ class TerminalGame(Generic[AnyState, Move]):
                     self._show_help()
                 case _:
                     try:
-                        return self.view.read_move(self.match, text)
+                        return self.game.read_move(self.match.state, text)
                     except InputError as error:
                         note(error.message)

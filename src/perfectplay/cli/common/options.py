@@ -1,12 +1,13 @@
-"""Options and argument handling that the commands of both games share."""
+"""Options and argument handling that the commands of every game share."""
 
 import re
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
 from perfectplay.errors import InputError, quoted
+from perfectplay.game import Game, levels
 
 
 class Format(StrEnum):
@@ -30,6 +31,12 @@ NoHintOption = Annotated[
 SeedOption = Annotated[
     int | None, typer.Option("--seed", help="Make the random choices repeatable.")
 ]
+
+
+def level_option(kind: type[Game[Any, Any]]) -> Any:
+    """Return the annotation of `--level` for a `kind` of game."""
+    return Annotated[Literal[levels(kind)], typer.Option(help="How the computer plays.")]
+
 
 # Context settings that let `-3` through as an argument. Pass the arguments to `joined`.
 MINUS_IS_A_SIGN = {"ignore_unknown_options": True}

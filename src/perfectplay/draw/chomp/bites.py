@@ -1,8 +1,7 @@
 """The table of winning bites as a picture: every bar in small, with what its bite eats."""
 
 from perfectplay.chomp.notation import format_bite, format_bites
-from perfectplay.chomp.position import Bite
-from perfectplay.chomp.solver.boxes import BiteTable
+from perfectplay.chomp.position import Bite, BiteTable
 from perfectplay.draw import svg
 from perfectplay.draw.chomp.board import dot
 from perfectplay.errors import TooLargeError

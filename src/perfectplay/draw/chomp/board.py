@@ -1,7 +1,7 @@
 """Pictures of a Chomp board."""
 
 from perfectplay.chomp.notation import describe, fits_a_screen, playable
-from perfectplay.chomp.position import POISON, Bite, Position
+from perfectplay.chomp.position import POISON, Bite, Position, PositionLike
 from perfectplay.draw import svg
 from perfectplay.prose import capital
 
@@ -34,7 +34,7 @@ def dot(x: float, y: float, radius: float) -> str:
     )
 
 
-def board_svg(position: Position | str, bite: Bite | None = None) -> str:
+def board_svg(position: PositionLike, bite: Bite | None = None) -> str:
     """Draw a board with row and column numbers, and with `bite` and all that it eats marked.
 
     A board too large for a screen is drawn as an outline.

@@ -9,6 +9,7 @@ from typing import Any, cast
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from perfectplay.chomp import Game
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work
 from perfectplay.chomp.players import QUICK_WORK, PerfectPlayer
 from perfectplay.chomp.position import Position
@@ -77,6 +78,16 @@ class SharingPlayer(PerfectPlayer):
                 job = job or self._shelf.job("values", position)
                 return cast(Values, job.result.result(_REPLY_PATIENCE_SECONDS))
         return None
+
+
+class SharedGame(Game):
+    """A game whose values come from the pool."""
+
+    def __init__(self, start: Position, jobs: RequestJobs) -> None:
+        """Begin at `start`, or raise Pending. Its oracle serves every later move too."""
+        oracle = jobs.oracle(start)
+        super().__init__(start, oracle=oracle)
+        self._player = SharingPlayer(oracle, jobs.pool)
 
 
 async def when_solved(

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
-from random import Random
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from perfectplay.chomp import explainer, records, review
+from perfectplay.chomp import explainer, records
 from perfectplay.chomp.graph import StateGraph, state_graph
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, search_work
 from perfectplay.chomp.plain.proofs import proof_for
@@ -18,10 +16,12 @@ from perfectplay.chomp.solver.positions import Solution, with_moves
 from perfectplay.chomp.values.lookup import MOST_WORK
 from perfectplay.draw import states_svg
 from perfectplay.errors import PerfectPlayError, TooLargeError
-from perfectplay.game import player_at_level
-from perfectplay.web import limits, queries, schemas
-from perfectplay.web.chomp.request_jobs import RequestJobs, SharingPlayer, when_solved
+from perfectplay.web import limits
+from perfectplay.web.chomp import models
+from perfectplay.web.chomp.request_jobs import RequestJobs, SharedGame, when_solved
 from perfectplay.web.chomp.solve_pool import SolvePool
+from perfectplay.web.match import match_answer
+from perfectplay.web.models import Progress
 from perfectplay.web.responses import exact_json
 
 router = APIRouter(prefix="/api/chomp", tags=["chomp"])
@@ -30,14 +30,14 @@ _BITES_AT_A_GLANCE = 75
 
 _MAY_WAIT: dict[int | str, dict[str, Any]] = {
     202: {
-        "model": schemas.Progress,
+        "model": Progress,
         "description": "Still solving. Sent only for the header `Prefer: respond-async`.",
     }
 }
 
 
-@router.get("/solve", response_model=schemas.ChompSolution, responses=_MAY_WAIT)
-async def solve(request: Request, query: Annotated[queries.ChompSolveQuery, Query()]) -> Response:
+@router.get("/solve", response_model=models.ChompSolution, responses=_MAY_WAIT)
+async def solve(request: Request, query: Annotated[models.ChompSolveQuery, Query()]) -> Response:
     """Say whether the player to move wins, and give every winning bite."""
 
     def work(jobs: RequestJobs) -> Mapping[str, object]:
@@ -54,9 +54,9 @@ async def solve(request: Request, query: Annotated[queries.ChompSolveQuery, Quer
     return await when_solved(request, work)
 
 
-@router.get("/explain", response_model=schemas.ChompExplanation, responses=_MAY_WAIT)
+@router.get("/explain", response_model=models.ChompExplanation, responses=_MAY_WAIT)
 async def explain(
-    request: Request, query: Annotated[queries.ChompExplainQuery, Query()]
+    request: Request, query: Annotated[models.ChompExplainQuery, Query()]
 ) -> Response:
     """Say who wins, how, and why."""
 
@@ -71,29 +71,20 @@ async def explain(
     return await when_solved(request, work)
 
 
-@router.get("/game", response_model=schemas.ChompGame, responses=_MAY_WAIT)
-async def game(request: Request, query: Annotated[queries.ChompGameQuery, Query()]) -> Response:
+@router.get("/game", response_model=models.ChompGame, responses=_MAY_WAIT)
+async def game(request: Request, query: Annotated[models.ChompGameQuery, Query()]) -> Response:
     """Replay a game, and give its winning bites, the computer's reply and, at the end, a review."""
 
     def work(jobs: RequestJobs) -> Mapping[str, object]:
         """Judge the game by the oracle of its start, which serves every later move too."""
-        start, bites, position = query.replay()
-        oracle, over = jobs.oracle(start), position.is_over
-        reply = None
-        if query.level and not over:
-            perfect = SharingPlayer(oracle, jobs.pool)
-            reply = player_at_level(query.level, perfect, Random())(position)
-        mistakes = review.mistakes(start, bites, oracle) if over else []
+        match = query.replay()
+        start, position = match.states[0], match.state
+        shared = SharedGame(start, jobs)
         return {
             "start": start.rows,
-            "played": bites,
             "rows": position.rows,
-            "seat": len(bites) % 2,
-            "over": over,
-            "winner": review.winner(position, len(bites)),
-            "winning_bites": () if over else oracle.winning_bites(position),
-            "reply": reply,
-            "review": [mistake._asdict() for mistake in mistakes] if over else None,
+            "winning_bites": shared.best_moves(position),
+            **match_answer(shared, match, query.level),
         }
 
     return await when_solved(request, work)
@@ -110,16 +101,16 @@ def _full_graph(position: Position) -> StateGraph | None:
         return None
 
 
-@router.get("/drawing", response_model=schemas.Drawing)
-def drawing(query: Annotated[queries.ChompLineQuery, Query()]) -> Response:
+@router.get("/drawing", response_model=models.Drawing)
+def drawing(query: Annotated[models.ChompLineQuery, Query()]) -> Response:
     """Draw the state-action space around a game, with the present state marked."""
-    start, bites, position = query.replay()
+    match = query.replay()
     # A graph that can be seen at a glance stays for the rest of the game. A larger one gives way
     # to the graph of each new position.
-    graphs = map(_full_graph, accumulate(bites, Position.after, initial=start))
+    graphs = map(_full_graph, match.states)
     small = (graph for graph in graphs if graph and len(graph.actions) <= _BITES_AT_A_GLANCE)
-    graph = next(small, None) or _full_graph(position)
-    return exact_json({"svg": graph and states_svg(graph, position)})
+    graph = next(small, None) or _full_graph(match.state)
+    return exact_json({"svg": graph and states_svg(graph, match.state)})
 
 
 def _refuses(pool: SolvePool, bar: Position) -> bool:
@@ -132,7 +123,7 @@ def _refuses(pool: SolvePool, bar: Position) -> bool:
     return False
 
 
-@router.get("/records", response_model=schemas.Records, name="records")
+@router.get("/records", response_model=models.Records, name="records")
 def stored_records(request: Request) -> Response:
     """Give the table of winning bites and the long bars, which were computed earlier."""
     table, pool = records.stored_table(), request.app.state.pool

@@ -1,22 +1,22 @@
 """The JSON routes of coins in a row."""
 
-from functools import reduce
-from random import Random
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from perfectplay import coins
-from perfectplay.coins import Row, Table, explainer, review
-from perfectplay.coins.players import player
-from perfectplay.web import limits, queries, schemas
+from perfectplay.coins import Row, Table, explainer
+from perfectplay.game import replay
+from perfectplay.web import limits
+from perfectplay.web.coins import models
+from perfectplay.web.match import match_answer
 from perfectplay.web.responses import exact_json, noted
 
 router = APIRouter(prefix="/api/coins", tags=["coins"])
 
 
-@router.get("/solve", response_model=schemas.CoinsSolution)
-def solve(query: Annotated[queries.CoinsSolveQuery, Query()]) -> Response:
+@router.get("/solve", response_model=models.CoinsSolution)
+def solve(query: Annotated[models.CoinsSolveQuery, Query()]) -> Response:
     """Give both totals, and every best first move."""
     if (query.method, query.against) == ("linear", "perfect"):
         reading = query.read(limits.MAX_COINS, "The server")
@@ -26,16 +26,16 @@ def solve(query: Annotated[queries.CoinsSolveQuery, Query()]) -> Response:
     return noted(solution.to_dict(), reading.notes)
 
 
-@router.get("/explain", response_model=schemas.CoinsExplanation)
-def explain(query: Annotated[queries.CoinsExplainQuery, Query()]) -> Response:
+@router.get("/explain", response_model=models.CoinsExplanation)
+def explain(query: Annotated[models.CoinsExplainQuery, Query()]) -> Response:
     """Walk through the perfect game, and show where simpler strategies go wrong."""
     reading = query.read(limits.MAX_QUADRATIC_COINS, "An explanation")
     explanation = explainer.explain(reading.row, all_moves=query.all)
     return noted(explanation.to_dict(), reading.notes)
 
 
-@router.get("/table", response_model=schemas.CoinsTable)
-def table(query: Annotated[queries.CoinsTableQuery, Query()]) -> Response:
+@router.get("/table", response_model=models.CoinsTable)
+def table(query: Annotated[models.CoinsTableQuery, Query()]) -> Response:
     """Give the table V of the quadratic method."""
     reading = query.read(limits.MAX_TABLE_COINS, "The server's table")
     filled = Table(reading.row)
@@ -46,34 +46,28 @@ def table(query: Annotated[queries.CoinsTableQuery, Query()]) -> Response:
     return noted(answer, reading.notes)
 
 
-@router.get("/game", response_model=schemas.CoinsGame)
-def game(query: Annotated[queries.CoinsGameQuery, Query()]) -> Response:
+@router.get("/game", response_model=models.CoinsGame)
+def game(query: Annotated[models.CoinsGameQuery, Query()]) -> Response:
     """Replay a game, and give what each end leads to, the computer's reply and a final review."""
     reading = query.read(limits.MAX_QUADRATIC_COINS, "A game on the page")
-    start = reading.row
-    sides = query.sides(len(start))
-    row = reduce(Row.after, sides, start)
-    over = row.is_over
-    best = () if over else coins.solve(row).best
-    places = {"left": iter(range(len(start))), "right": reversed(range(len(start)))}
+    rules = coins.Game(reading.row)
+    match = replay(rules, "".join(query.played.split()))
+    row, count = match.state, len(rules.start)
+    best = rules.best_moves(row)
+    places = {"left": iter(range(count)), "right": reversed(range(count))}
     answer = {
-        "coins": list(start),
-        "played": sides,
-        "places": [next(places[side]) for side in sides],
+        "coins": list(rules.start),
+        "places": [next(places[side]) for side in match.moves],
         "taken": row.taken,
-        "seat": row.seat,
-        "over": over,
-        "winner": review.leader(row.taken) if over else None,
         "finals": coins.final_totals(row),
         "best": best,
-        "reason": None if over else explainer.reason(row, best[0]),
-        "reply": player(query.level, Random())(row) if query.level and not over else None,
-        "review": [each._asdict() for each in review.mistakes(start, sides)] if over else None,
+        "reason": explainer.reason(row, best[0]) if best else None,
+        **match_answer(rules, match, query.level),
     }
     return noted(answer, reading.notes)
 
 
-@router.get("/random", response_model=schemas.Coins)
-def random(query: Annotated[queries.RandomQuery, Query()]) -> Response:
+@router.get("/random", response_model=models.Coins)
+def random(query: Annotated[models.RandomQuery, Query()]) -> Response:
     """Draw a row of coins, each worth from 1 to 20."""
     return exact_json({"coins": list(Row.random(query.length))})

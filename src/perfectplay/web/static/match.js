@@ -12,14 +12,7 @@ import { startOf } from "./setup.js";
 // Long enough to see one move before the next.
 const REPLY_MILLISECONDS = 450;
 const WATCH_MILLISECONDS = 900;
-const OPPONENTS = {
-  perfect: "Computer: perfect",
-  medium: "Computer: medium",
-  easy: "Computer: easy",
-  greedy: "Computer: greedy",
-  person: "Another person",
-  watch: "Watch perfect play",
-};
+const OPPONENTS = { person: "Another person", watch: "Watch perfect play" };
 
 let plan; // What the latest address asks for. The buttons act on it, even before it is shown.
 
@@ -69,7 +62,8 @@ function headline({ over, winner, seat }) {
 function showChoices(game, address) {
   const opponents = [...game.levels, "person", "watch"];
   if (byId("vs").length !== opponents.length) {
-    byId("vs").replaceChildren(...opponents.map((value) => make("option", { value }, OPPONENTS[value])));
+    const option = (value) => make("option", { value }, OPPONENTS[value] ?? `Computer: ${value}`);
+    byId("vs").replaceChildren(...opponents.map(option));
   }
   byId("analysis").checked = "analysis" in address;
   for (const id of ["why", "states"]) byId(id).open = id in address;

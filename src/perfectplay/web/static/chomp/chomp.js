@@ -3,6 +3,7 @@
 import { Away, Refusal, askOnce } from "../api.js";
 import { drawBoard, markBoard } from "./board.js";
 import { byId, make, prose, reveal, say } from "../dom.js";
+import { LEVELS } from "../levels.js";
 import { showPanel } from "../match.js";
 
 const NAMED_BITES = 6;
@@ -62,7 +63,7 @@ async function showStates(scene) {
 }
 
 export const chomp = {
-  levels: ["perfect", "medium", "easy"],
+  levels: LEVELS.chomp,
 
   /** Write a bite for the address. */
   writeMove: (bite) => String(bite),

@@ -2,6 +2,7 @@
 
 import { askOnce } from "../api.js";
 import { byId, fill, make, prose, say } from "../dom.js";
+import { LEVELS } from "../levels.js";
 import { showPanel } from "../match.js";
 import { showNotes } from "../setup.js";
 
@@ -69,7 +70,7 @@ async function why({ state, start, signal }) {
 }
 
 export const coins = {
-  levels: ["perfect", "medium", "easy", "greedy"],
+  levels: LEVELS.coins,
 
   /** Write a move for the address. */
   writeMove: letterOf,

@@ -1,0 +1,131 @@
+"""The parameters of the routes under /api/chomp, and the shapes of their answers."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from perfectplay import chomp
+from perfectplay.chomp.notation import parse_position
+from perfectplay.chomp.position import Bite, Position
+from perfectplay.game import Match, levels, replay
+from perfectplay.web import limits
+from perfectplay.web.limits import at_most
+from perfectplay.web.models import Game, Noted, Pair, Query, Schema
+
+
+class ChompQuery(Query):
+    """A position."""
+
+    position: str
+    """A bar such as 4x7, or row lengths such as 8,8,4."""
+
+    def read(self) -> Position:
+        """Return the position."""
+        position = parse_position(self.position)
+        at_most(limits.MAX_SQUARES, max(position.height, position.width), "squares a side")
+        return position
+
+
+class ChompSolveQuery(ChompQuery):
+    """The options of `chomp solve`."""
+
+    moves: bool = False
+    """List every safe bite, with remoteness and Grundy values where they are in reach."""
+
+
+class ChompExplainQuery(ChompQuery):
+    """The options of `chomp explain`."""
+
+    all: bool = False
+    """List the answer to every bite of the loser."""
+
+
+class ChompLineQuery(ChompQuery):
+    """A start, and the bites played from it."""
+
+    played: str = ""
+    """The bites so far, each as row,col, with spaces between them."""
+
+    def replay(self) -> Match[Position, Bite]:
+        """Return the match so far, refusing an illegal bite. Nothing is solved."""
+        start = self.read()
+        at_most(limits.MAX_SQUARES, start.squares, "squares")
+        return replay(chomp.Game(start), self.played.split())
+
+
+class ChompGameQuery(ChompLineQuery):
+    """A game of Chomp."""
+
+    level: Literal[levels(chomp.Game)] | None = None  # type: ignore[valid-type]
+    """Ask for the computer's next bite, at this level."""
+
+
+class ValuedBite(Schema):
+    """A safe bite. The two values are those of the position that it leaves."""
+
+    bite: Bite
+    wins: bool
+    remoteness: int | None
+    grundy: int | None
+
+
+class ChompSolution(Noted):
+    """What `chomp solve --json` prints. `remoteness`, `grundy` and `moves` come with moves=true."""
+
+    rows: list[int]
+    mover_wins: bool
+    winning_bites: list[Bite]
+    remoteness: int | None = None
+    grundy: int | None = None
+    moves: list[ValuedBite] = Field(default_factory=list)
+
+
+class ChompExplanation(Schema):
+    """What `chomp explain --json` prints."""
+
+    rows: list[int]
+    strategy: str
+    mover_wins: bool
+    bite: Bite | None
+    text: str
+
+
+class ChompGame(Game[Bite]):
+    """A game of Chomp after its bites."""
+
+    start: list[int]
+    rows: list[int]
+    """The present position; empty once the poison has been eaten."""
+    winning_bites: list[Bite]
+    """Every other bite loses."""
+
+
+class Drawing(Schema):
+    """The state-action space around a game."""
+
+    svg: str | None
+    """Null while the position is too large to draw."""
+
+
+class Bar(Schema):
+    """An entry of `chomp table --format json`."""
+
+    bar: Pair
+    winning_bites: list[Bite]
+
+
+class LongBox(Schema):
+    """A long, narrow box that was searched."""
+
+    box: Pair
+    several: list[Bar]
+    """Its bars with several winning bites: those wider than high, and in no earlier box."""
+
+
+class Records(Schema):
+    """Results that were computed earlier, and are shipped with the package."""
+
+    table: list[Bar]
+    long_bars: list[LongBox]
+    too_large: list[Pair]
+    """The bars of the table that this server would refuse to play."""
