@@ -28,7 +28,7 @@ __all__ = [
     "__version__",
 ]
 
-_ON_FIRST_USE = (*GAMES, "draw", "game", "report")
+_ON_FIRST_USE = (*GAMES, "draw", "game", "report", "teaching")
 
 if TYPE_CHECKING:
     from perfectplay import chomp as chomp
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from perfectplay import draw as draw
     from perfectplay import game as game
     from perfectplay import report as report
+    from perfectplay import teaching as teaching
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -2,7 +2,7 @@
 
 import typer
 
-from perfectplay.cli.coins import draw, explain, play, solve, table
+from perfectplay.cli.coins import draw, explain, mark, play, solve, table
 from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
 app = typer.Typer(name="coins", help="Coins in a row: take from either end.", no_args_is_help=True)
@@ -13,3 +13,4 @@ _command(table.table)
 _command(play.play)
 _command(explain.explain)
 _command(draw.draw)
+_command(mark.mark)

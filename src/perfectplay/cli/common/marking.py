@@ -1,0 +1,95 @@
+"""The `mark` command, written once for every game."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from perfectplay.cli.common.options import JsonOption
+from perfectplay.cli.common.output import note, with_notes
+from perfectplay.errors import InputError
+from perfectplay.files import read_bytes
+from perfectplay.prose import counted
+
+if TYPE_CHECKING:
+    from perfectplay.teaching import Marks
+
+SOMETHING_WRONG = 1
+
+
+def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Callable[..., None]:
+    """Return the `mark` command of `game`.
+
+    The parameters of `own_options` are the game's further flags, and it returns the options of
+    the game's `Marker`. Its docstring is the command's help.
+    """
+
+    def mark(
+        file: Annotated[
+            str | None, typer.Argument(metavar="FILE", help="What was handed in; - is stdin.")
+        ] = None,
+        sheet: Annotated[
+            str | None, typer.Option(help="A workbook's sheet, by name or number.")
+        ] = None,
+        output: Annotated[
+            Path | None,
+            typer.Option("--output", "-o", metavar="FILE", help="A gradebook: .csv or .xlsx."),
+        ] = None,
+        as_json: JsonOption = False,
+        **flags: Any,
+    ) -> None:
+        """Mark what the arguments name. `flags` are the game's own."""
+        from perfectplay import teaching
+
+        if file is None:
+            raise InputError("There is nothing to mark: give a file.")
+        _check_output(output, file)
+        marks = teaching.mark_table(game, read_bytes(file), sheet=sheet, **own_options(**flags))
+        _hand_back(marks, Path(file).stem, output, as_json)
+
+    *shared, _ = inspect.signature(mark).parameters.values()
+    own = inspect.signature(own_options).parameters.values()
+    mark.__dict__["__signature__"] = inspect.Signature([*shared, *own])
+    mark.__annotations__ |= own_options.__annotations__
+    mark.__doc__ = f"{own_options.__doc__}\n\nThe exit status is 1 if anything is wrong."
+    return mark
+
+
+def _check_output(output: Path | None, *inputs: str | None) -> None:
+    """Refuse a gradebook that cannot be written, or that would replace one of the `inputs`."""
+    from perfectplay.draw.export import check_target
+    from perfectplay.teaching.gradebook import FORMATS
+
+    if output is None:
+        return
+    check_target(output, FORMATS)
+    for name in filter(None, inputs):
+        if output.exists() and Path(name).exists() and output.samefile(name):
+            raise InputError(f"The gradebook would replace {name}: give it another name.")
+
+
+def _hand_back(marks: "Marks", name: str, output: Path | None, as_json: bool) -> None:
+    """Print `marks`, write any gradebook, and end with the status that they call for.
+
+    `name` stands for the student, where one piece of work was marked.
+    """
+    from perfectplay.coins.exact import to_json
+    from perfectplay.teaching import gradebook_csv, save_gradebook
+
+    for sentence in marks.notes:
+        note(sentence)
+    if output is not None:
+        grades = marks.grades or (marks.grade(name),)
+        save_gradebook(grades, output)
+        note(f"Wrote {output}: the marks of {counted(len(grades), 'student')}.")
+    score = f"{marks.right:,} of {marks.total:,} right."
+    if as_json:
+        print(to_json(with_notes(marks.to_dict(), marks.notes)))
+    elif not marks.grades:
+        print(*(each.text for each in marks.wrong), score, sep="\n")
+    else:
+        print(score if output else gradebook_csv(marks.grades).removesuffix("\n"))
+    if not marks.all_right:
+        raise typer.Exit(SOMETHING_WRONG)

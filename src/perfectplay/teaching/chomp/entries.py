@@ -1,0 +1,169 @@
+"""What a student's table says about each bar: as a list with a bar on each line, or as a grid."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from perfectplay.chomp.notation import parse_box, parse_number
+from perfectplay.chomp.position import Bite, Position
+from perfectplay.errors import InputError, PerfectPlayError, quoted
+from perfectplay.tables import Record, Table
+from perfectplay.tables.lines import note_skipped
+from perfectplay.tables.table import row_naming
+from perfectplay.teaching.grids import label, read_cells, without_margin
+
+_WHOLE = r"-?\d{1,9}(?:\.0)?"
+_BRACKETED = re.compile(rf"[(\[] *({_WHOLE}) *[,; ] *({_WHOLE}) *[)\]]")
+_PAIR = re.compile(rf"({_WHOLE})(?: *[,;:] *| +)({_WHOLE})")
+_BETWEEN_PAIRS = re.compile(r"(?:[\s,;/&()\[\]*]|or|and)*")
+_NONE = re.compile(r"(?i)[-\u2014x/]+|-1|none|null|n/?a|no(?: winning)?(?: bite| move)?|\[\]|\(\)")
+_BAR = re.compile(r"\d+ *[xX×] *\d+")
+
+_NAMES = {
+    "rows": ("rows", "m", "height"),
+    "cols": ("cols", "columns", "n", "width"),
+    "row": ("row", "i", "r", "bite row"),
+    "col": ("col", "column", "j", "c", "bite col", "bite column"),
+    "bar": ("bar", "size", "board"),
+    "bite": ("bite", "bites", "winning bite", "winning bites", "move", "winning move", "answer"),
+}
+
+
+class Entry(NamedTuple):
+    """What a table says about one bar."""
+
+    bar: tuple[int, int]
+    bites: tuple[Bite, ...] | None
+    """As they are written. There are none for "no winning bite", and None is an empty cell."""
+
+
+def read_entries(data: str | bytes, sheet: str | None, notes: list[str]) -> list[Entry]:
+    """Return an entry for each line of a list, or for each cell of a grid. Adds to `notes`."""
+    # The comma of (2,3) is seldom in quotes, and must not part two cells.
+    rows = read_cells(data, sheet, notes, lambda text: _BRACKETED.sub(r"(\1:\2)", text))
+    names = [name for each in _NAMES.values() for name in each]
+    header = row_naming(rows, names)
+    if header is not None and not _is_list_header(rows[header]):
+        header = None
+    start = header if header is not None else _start(rows)
+    note_skipped([row.line for row in rows[:start]], "a title", notes)
+    rows = without_margin(rows[start:])
+    if header is not None:
+        entries = list(_listed(Table(rows[0].cells, rows[1:])))
+    elif _is_grid_header(rows[0]) or not _is_list(rows):
+        entries = list(_gridded(rows, notes))
+    else:
+        entries = list(_listed(Table(_usual_names(rows), rows)))
+    if all(entry.bites is None for entry in entries):
+        raise InputError("The table holds no bites.")
+    return entries
+
+
+def parse_bites(text: str) -> tuple[Bite, ...]:
+    """Read one bite, several, or a way to say that there is none, such as `-` or (-1,-1)."""
+    if _NONE.fullmatch(text):
+        return ()
+    pairs = _PAIR.findall(text)
+    if not pairs or not _BETWEEN_PAIRS.fullmatch(_PAIR.sub("", text)):
+        raise InputError(f"{quoted(text)} is not a bite: write one as (2,3), or none.")
+    bites = ((parse_number(row), parse_number(col)) for row, col in pairs)
+    return tuple(bite for bite in bites if bite != (-1, -1))
+
+
+def _start(rows: list[Record]) -> int:
+    """Return the index of the first of `rows` that is no title or header in unknown words."""
+    for at, row in enumerate(rows):
+        cells = list(filter(None, row.cells))
+        if len(cells) > 1 and any(all(map(_is_data, part)) for part in (cells[:2], cells[1:])):
+            return at
+    raise InputError("The file is neither a list of rows,cols,row,col nor a grid of bites.")
+
+
+def _is_data(cell: str) -> bool:
+    """Say whether `cell` holds a number, a bar or a bite."""
+    found = _BAR.fullmatch(cell) or _NONE.fullmatch(cell) or _PAIR.match(cell.lstrip("(["))
+    return bool(found) or label(cell) is not None
+
+
+def _is_list_header(row: Record) -> bool:
+    """Say whether `row`, which has a name that we know, heads a list, and is no title or corner."""
+    return sum(map(bool, row.cells)) > 1 and not _is_grid_header(row)
+
+
+def _is_grid_header(row: Record) -> bool:
+    """Say whether `row` is a corner, and then the number of columns of each bar."""
+    corner, *rest = without_margin([row])[0].cells
+    if None in map(label, filter(None, rest)):
+        return False
+    return (
+        not row.cells[0] if label(corner) is not None else bool(rest) and not _BAR.fullmatch(corner)
+    )
+
+
+def _is_list(rows: list[Record]) -> bool:
+    """Say whether every one of `rows` starts with a bar, as `4x7` or as two numbers."""
+    return all(
+        _BAR.fullmatch(row.cell(0)) or None not in (label(row.cell(0)), label(row.cell(1)))
+        for row in rows
+    )
+
+
+def _usual_names(rows: list[Record]) -> list[str]:
+    """Name the columns of a list that has no header."""
+    bar = ["bar"] if _BAR.fullmatch(rows[0].cell(0)) else ["rows", "cols"]
+    apart = any(label(row.cell(len(bar) + 1)) is not None for row in rows)
+    return [*bar, *(["row", "col"] if apart else ["bite"])]
+
+
+def _listed(table: Table) -> Iterator[Entry]:
+    """Yield the entry on each line of a list."""
+    at = {what: table.find(*names) for what, names in _NAMES.items()}
+    sides, bite = (
+        [
+            index
+            for name in (pair if None not in map(at.get, pair) else [one])
+            if (index := at[name]) is not None
+        ]
+        for *pair, one in (("rows", "cols", "bar"), ("row", "col", "bite"))
+    )
+    if not sides or not bite:
+        raise InputError(
+            f"The header {quoted(','.join(table.names))} does not name a bar and a bite, "
+            "as rows,cols,row,col does."
+        )
+    table.check_widths()
+    for row in table.rows:
+        try:
+            words = [row.cell(index) for index in bite]
+            is_none = all(not word or _NONE.fullmatch(word) for word in words)
+            bites = () if is_none else parse_bites(" ".join(words))
+            yield Entry(parse_box("x".join(map(row.cell, sides))), bites)
+        except PerfectPlayError as error:
+            raise error.at(f"Line {row.number}") from None
+
+
+def _gridded(rows: list[Record], notes: list[str]) -> Iterator[Entry]:
+    """Yield the entry in each cell of a grid, which has m down and n across. Adds to `notes`."""
+    widths = None
+    if _is_grid_header(rows[0]) or None not in map(label, rows[0].cells):
+        header, *rows = rows
+        widths = [label(cell) for cell in header.cells[label(header.cells[0]) is None :]]
+    labelled = any(label(row.cell(0)) is not None for row in rows)
+    if widths is None:
+        notes.append("The grid has no header, so its first column is taken to be n = 1.")
+        widths = list(range(1, max(len(row.cells) for row in rows) + 1 - labelled))
+    for down, row in enumerate(rows, start=1):
+        height = label(row.cell(0)) if labelled else down
+        if height is None or len(row.cells) > labelled + len(widths):
+            raise InputError(
+                f"Line {row.number} does not fit the grid: it needs its number of rows, and then "
+                f"{len(widths)} cells, each with a bite in brackets such as (2,3)."
+            )
+        for index, width in enumerate(widths, start=labelled):
+            try:
+                text = row.cell(index)
+                if text or width is not None:
+                    bar = Position.bar(height, width or 0)
+                    yield Entry((bar.height, bar.width), parse_bites(text) if text else None)
+            except PerfectPlayError as error:
+                raise error.at(f"Line {row.number}, column {index + 1}") from None

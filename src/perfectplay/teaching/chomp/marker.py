@@ -1,0 +1,139 @@
+"""Chomp's part in marking: which bites are right, and what beats the others."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Unpack
+
+from perfectplay.chomp.notation import format_bite
+from perfectplay.chomp.plain.proofs import proof_for
+from perfectplay.chomp.position import POISON, Bite, BiteTable, Position, count_shapes
+from perfectplay.chomp.settings import Settings, check
+from perfectplay.chomp.solver.boxes import table
+from perfectplay.chomp.solver.positions import solve_all
+from perfectplay.prose import counted
+from perfectplay.teaching.chomp.entries import read_entries
+from perfectplay.teaching.marks import Marks, Wrong
+
+Bar = tuple[int, int]
+
+MAX_REFUTED_SHAPES = 10**10  # The reply in a larger position takes more than some seconds to find.
+
+# Ways in which a whole table is often written, each with what turns its bites into ours.
+_HABITS: dict[str, Callable[[int, int], Bite]] = {
+    "counted from 1": lambda row, col: (row - 1, col - 1),
+    "with rows and columns swapped": lambda row, col: (col, row),
+    "counted from 1, with rows and columns swapped": lambda row, col: (col - 1, row - 1),
+}
+
+
+class Marker:
+    """Marks bites of whole bars."""
+
+    def __init__(self, **settings: Unpack[Settings]) -> None:
+        """Keep the `settings` for solving."""
+        check(settings)
+        self._settings = settings
+
+    def mark_table(self, data: str | bytes, sheet: str | None) -> Marks:
+        """Mark each bar of a table. It is right if every bite that is given for it wins."""
+        notes: list[str] = []
+        entries = read_entries(data, sheet, notes)
+        given: BiteTable = {}
+        for bar, bites in entries:
+            if bites is not None:
+                given[bar] = (*given.get(bar, ()), *bites)
+        # Half of a grid is enough, as the other half is its mirror image.
+        empty = [bar for bar, _ in entries if bar != (1, 1) and not {bar, bar[::-1]} & given.keys()]
+        given = dict(sorted((dict.fromkeys(empty, ()) | given).items()))
+        wins = self._wins(given)
+        wrong = {bar: bites for bar, bites in given.items() if not _is_right(bites, wins[bar])}
+        notes += [*_habits(given, wins, len(wrong)), *_left_out(given)]
+        return Marks(len(given) - len(wrong), tuple(self._refuted(wrong, wins)), tuple(notes))
+
+    def _wins(self, bars: Collection[Bar]) -> BiteTable:
+        """Return the winning bites of `bars`, from one table where they fill much of its box."""
+        rows, cols = map(max, zip(*bars, strict=True))
+        if (rows, cols) in bars and 3 * len(bars) >= rows * cols:
+            return table(rows, cols, **self._settings)
+        solutions = solve_all((Position.bar(*bar) for bar in bars), **self._settings)
+        return {bar: each.winning_bites for bar, each in zip(bars, solutions, strict=True)}
+
+    def _refuted(self, wrong: BiteTable, wins: BiteTable) -> Iterator[Wrong]:
+        """Say for each bar of `wrong` what the matter is with its first bite that does not win."""
+        first = {
+            bar: next((bite for bite in bites if bite not in wins[bar]), None)
+            for bar, bites in wrong.items()
+        }
+        left = {
+            bar: Position.bar(*bar).after(bite)
+            for bar, bite in first.items()
+            if bite and bite != POISON and _is_on(bite, bar)
+        }
+        in_reach = [
+            p for p in left.values() if proof_for(p) or count_shapes(p) <= MAX_REFUTED_SHAPES
+        ]
+        replies = {s.position: s.winning_bites[0] for s in solve_all(in_reach, **self._settings)}
+        for bar, bite in first.items():
+            reply = replies.get(left[bar]) if bar in left else None
+            text = f"{bar[0]}x{bar[1]}: {_fault(bar, bite, reply)}. {_truth(wins[bar])}."
+            facts = {"bar": bar, "given": bite, "reply": reply}
+            lists = {name: pair and list(pair) for name, pair in facts.items()}
+            yield Wrong(text, {**lists, "winning_bites": list(map(list, wins[bar]))})
+
+
+def _is_right(bites: Collection[Bite], wins: Collection[Bite]) -> bool:
+    """Say whether `bites` are some of `wins`, and none only where there are none."""
+    return set(bites) <= set(wins) and bool(bites) == bool(wins)
+
+
+def _is_on(bite: Bite, bar: Bar) -> bool:
+    """Say whether `bite` is a square of `bar`."""
+    return 0 <= bite[0] < bar[0] and 0 <= bite[1] < bar[1]
+
+
+def _fault(bar: Bar, bite: Bite | None, reply: Bite | None) -> str:
+    """Say why `bite` does not win on `bar`, given the `reply` that beats it if that is known."""
+    if bite is None:
+        return "no bite is given"
+    if not _is_on(bite, bar):
+        return f"{format_bite(bite)} is off the board"
+    if bite == POISON:
+        return f"{format_bite(bite)} is the poison"
+    if reply is None:
+        return f"{format_bite(bite)} loses, to a reply that would take too long to find"
+    return f"{format_bite(bite)} loses to the reply {format_bite(reply)}"
+
+
+def _truth(wins: tuple[Bite, ...]) -> str:
+    """Name the winning bites."""
+    if not wins:
+        return "There is no winning bite"
+    listed = " and ".join(map(format_bite, wins))
+    return f"The winning {'bites are' if wins[1:] else 'bite is'} {listed}"
+
+
+def _habits(given: BiteTable, wins: BiteTable, wrong: int) -> Iterator[str]:
+    """Yield a note if another way to name the squares mends most of the `wrong` entries."""
+    still_wrong = {
+        habit: sum(
+            not _is_right([ours(*bite) for bite in bites], wins[bar])
+            for bar, bites in given.items()
+        )
+        for habit, ours in _HABITS.items()
+    }
+    habit, least = min(still_wrong.items(), key=lambda each: each[1])
+    if 2 * least < wrong:
+        rest = f", but for {counted(least, 'bar')}" if least else ""
+        yield f"The table would be right {habit}{rest}."
+
+
+def _left_out(given: BiteTable) -> Iterator[str]:
+    """Yield a note if the table lacks bars that are smaller than its largest."""
+    rows, cols = map(max, zip(*given, strict=True))
+    known = {(1, 1), *given, *((n, m) for m, n in given if n <= rows and m <= cols)}
+    if missing := rows * cols - len(known):
+        bars = ((m, n) for m in range(1, rows + 1) for n in range(1, cols + 1))
+        m, n = next(bar for bar in bars if bar not in known)
+        yield (
+            f"The table leaves out {counted(missing, 'bar')} up to {rows}x{cols}, starting with "
+            f"{m}x{n}. Only those that it has are marked."
+        )

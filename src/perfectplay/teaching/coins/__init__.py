@@ -1,0 +1,1 @@
+"""Exercises on coins in a row, and their marking."""

@@ -1,0 +1,34 @@
+"""What a game must give for its students' work to be marked."""
+
+import importlib
+from typing import Any, Protocol
+
+from perfectplay import GAMES
+from perfectplay.errors import InputError
+from perfectplay.teaching.marks import Marks
+
+
+class Marker(Protocol):
+    """A game's part in marking. It is the class `Marker` of `teaching/NAME/marker.py`."""
+
+    def mark_table(self, data: str | bytes, sheet: str | None) -> Marks:
+        """Mark the table that the game's assignment asks for."""
+
+
+def marker_for(game: str, **options: Any) -> Marker:
+    """Return the marker of the game called `game`, made with that game's own `options`."""
+    if game not in GAMES:
+        raise InputError(f"The game must be one of {', '.join(GAMES)}.")
+    marker: Marker = importlib.import_module(f"{__package__}.{game}.marker").Marker(**options)
+    return marker
+
+
+def mark_table(game: str, data: str | bytes, *, sheet: str | None = None, **options: Any) -> Marks:
+    """Mark a student's table, given as text or as the bytes of a text file or a workbook.
+
+    For "chomp" it is a table of winning bites. For "coins" it is the table V of the row `coins=`.
+
+    >>> mark_table("chomp", "rows,cols,row,col\\n2,3,1,2\\n3,3,2,2").wrong[0].text
+    '3x3: (2,2) loses to the reply (1,1). The winning bite is (1,1).'
+    """
+    return marker_for(game, **options).mark_table(data, sheet)

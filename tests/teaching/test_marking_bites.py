@@ -1,0 +1,125 @@
+import json
+import re
+
+import pytest
+from workbooks import xlsx
+
+from perfectplay import InputError, chomp
+from perfectplay.teaching import mark_table
+
+TABLE = chomp.table(4, 5)
+
+
+def listed(change=lambda row, col: (row, col)):
+    lines = [(*bar, *change(*wins[0])) for bar, wins in TABLE.items() if wins]
+    return "rows,cols,row,col\n" + "\n".join(",".join(map(str, line)) for line in lines)
+
+
+@pytest.mark.parametrize(("form", "count"), [("csv", 79), ("markdown", 80)])
+def test_our_own_table_is_right(cli, form, count):
+    table = cli("chomp", "table", "8x10", "--format", form).out
+    answer = cli("chomp", "mark", "-", "--json", stdin=table).json
+    assert answer == {"right": count, "total": count, "wrong": [], "notes": []}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Homework 2\n\nm;n;i;j\n1;2;0;1\n2;2;1;1\n2;3;1;2\n",
+        "1,2,0,1\n2,2,1,1\n2,3,1,2",
+        "hoogte,breedte,rij,kolom\n1,2,0,1\n2,2,1,1\n2,3,1,2",
+        "1 2 0 1\n2 2 1 1\n2 3 1 2",
+        "row,col,rows,cols,by\n0,1,1,2,me\n1,1,2,2,me\n1,2,2,3,me",
+        'bar,bite\n1x2,"0,1"\n2 x 2,(1, 1)\n2×3,[1 2]',
+        "1x2 (0,1)\n2x2 (1,1)\n2x3 (1,2)",
+        "1,1,-1,-1\n2,2,1,1\n2,3,1,2",
+        "m\\n,2,3\n1,(0,1),(0,1)\n2,(1,1),(1,2)",
+        ',1,2\n1,none,"0,1"\n2,,"1,1"',
+        "m,1,2\n1,,(0,1)\n2,(1,0),(1,1)",
+        "   1      2\n1  -      (0,1)\n2  (1,0)  (1,1)",
+        "-\t(0,1)\n(1,0)\t(1,1)",
+        xlsx(
+            Sheet=[
+                ["Bites"],
+                [],
+                [None, "m/n", 1, 2],
+                [None, 1, "-", "0,1"],
+                [None, 2, "1 0", "(1,1)"],
+            ]
+        ),
+    ],
+)
+def test_layouts(data):
+    marks = mark_table("chomp", data)
+    assert marks.wrong == ()
+    assert marks.right in (3, 4)
+
+
+def test_either_winning_bite_is_right_but_a_spread_of_guesses_is_not():
+    first, second = (f"8,10,{row},{col}\n" for row, col in chomp.solve("8x10").winning_bites)
+    assert [mark_table("chomp", text).right for text in (first, second, first + second)] == [1] * 3
+    assert mark_table("chomp", first + "8,10,1,1").wrong[0].facts["given"] == [1, 1]
+
+
+def test_every_losing_bite_is_refuted():
+    bar = chomp.Position.bar(4, 5)
+    for bite in set(bar.moves()) - set(TABLE[4, 5]):
+        [wrong] = mark_table("chomp", f"4,5,{bite[0]},{bite[1]}").wrong
+        assert not chomp.solve(bar.after(bite).after(wrong.facts["reply"])).mover_wins
+
+
+def test_the_faults_that_need_no_reply(cli):
+    outcome = cli("chomp", "mark", "-", stdin="m,1,2\n1,(0,0),(0,2)\n2,none,")
+    assert outcome.status == 1
+    assert outcome.out.splitlines() == [
+        "1x1: (0,0) is the poison. There is no winning bite.",
+        "1x2: (0,2) is off the board. The winning bite is (0,1).",
+        "2x1: no bite is given. The winning bite is (1,0).",
+        "2x2: no bite is given. The winning bite is (1,1).",
+        "0 of 4 right.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda row, col: (row + 1, col + 1), "counted from 1"),
+        (lambda row, col: (col, row), "swapped"),
+        (lambda row, col: (col + 1, row + 1), "counted from 1, with rows and columns swapped"),
+    ],
+)
+def test_a_habit_gets_a_note(cli, change, words):
+    outcome = cli("chomp", "mark", "-", "--json", stdin=listed(change))
+    [note] = json.loads(outcome.out)["notes"]
+    assert (outcome.status, words in note, "but for" in note) == (1, True, False)
+
+
+def test_a_slip_gets_no_such_note_and_missing_bars_do():
+    assert mark_table("chomp", listed().replace("4,5,2,2", "4,5,3,3")).notes == ()
+    [note] = mark_table("chomp", re.sub(r"\n3,5,.*", "", listed())).notes
+    assert "leaves out 1 bar up to 4x5, starting with 3x5" in note
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("rows,cols,row,col\n", "no bites"),
+        ("rows,cols,row,col\n2,3,1,two", "Line 2: '1 two' is not a bite"),
+        ("rows,cols,row,col\n2,3,1,2,2", "more cells"),
+        ("rows,cols,row,col\n0,3,1,2", "at least one row"),
+        ("rows,cols,grundy\n2,3,4", "does not name"),
+        (",1,2\n1,-,0,1\n2,1,0,1,1", "Line 2 does not fit"),
+        ("Dear teacher", "neither"),
+    ],
+)
+def test_what_cannot_be_read(text, cause):
+    with pytest.raises(InputError, match=cause):
+        mark_table("chomp", text)
+
+
+def test_a_gradebook_never_replaces_what_is_marked(cli, tmp_path):
+    (table := tmp_path / "ann.csv").write_text(listed())
+    assert "would replace" in cli("chomp", "mark", table, "-o", table).refusal
+    assert cli("chomp", "mark", table, "-o", tmp_path / "grades.csv").status == 0
+    assert (tmp_path / "grades.csv").read_text().splitlines()[1] == "ann,19,19,"
