@@ -3,10 +3,11 @@
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal
 
+from perfectplay.draw.typesetting import run_typst
 from perfectplay.errors import InputError, StorageError, quoted
 from perfectplay.files import write_bytes
 
@@ -31,22 +32,6 @@ def check_target(path: Path, formats: Sequence[str] = PICTURES, coming: Path | N
     if not os.path.isdir(path.parent) and path.parent != coming:
         raise StorageError(f"Cannot write {path}: there is no such folder as {path.parent}.")
     return form
-
-
-def run_typst(
-    files: Mapping[str, bytes],
-    form: Literal["pdf", "png"] = "pdf",
-    ppi: float | None = None,
-    archival: bool = False,
-) -> bytes:
-    """Compile `main.typ` among `files`, from memory. `archival` asks for strict PDF/A."""
-    import typst
-
-    # The package takes a dictionary of files too, though its type hints do not say so.
-    sources = cast(bytes, dict(files))
-    fonts = typst.Fonts(include_system_fonts=False)
-    standards: typst.PDFStandards = ["a-2b"] if archival else []
-    return typst.compile(sources, font_paths=fonts, format=form, ppi=ppi, pdf_standards=standards)
 
 
 def _convert(drawing: str, form: Literal["pdf", "png"]) -> bytes:

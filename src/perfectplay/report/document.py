@@ -2,31 +2,21 @@
 
 import json
 import logging
-import re
 from collections.abc import Iterable, Mapping
 from importlib import resources
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.position import BiteTable
 from perfectplay.coins.row import Row, as_row
-from perfectplay.draw.export import run_typst
-from perfectplay.errors import TooLargeError, quoted
+from perfectplay.draw.typesetting import has_glyphs, run_typst
+from perfectplay.draw.typesetting import heading_text as heading_text
+from perfectplay.errors import quoted
 from perfectplay.report import chomp as chomp_data
 from perfectplay.report import coins as coins_data
 
 DEFAULT_TITLE = "Perfect play in Chomp and coins in a row"
-MAX_HEADING = 300
 
 _TEMPLATES = ("main.typ", "style.typ", "chomp.typ", "table.typ", "coins.typ")
-
-
-def heading_text(text: str, what: str) -> str:
-    """Return a user's text as one line that a PDF can hold. `what` names it in a refusal."""
-    if len(text) > MAX_HEADING:
-        raise TooLargeError(f"The {what} can have at most {MAX_HEADING} characters.")
-    # A byte that was not valid text reaches us as a lone surrogate, which no file can hold.
-    text = re.sub("[\ud800-\udfff\ufffe\uffff]", "\N{REPLACEMENT CHARACTER}", text)
-    return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text).strip()
 
 
 def sources(
@@ -64,7 +54,7 @@ def typeset(files: Mapping[str, bytes]) -> bytes:
     """Return the PDF of what `sources` gave. The same files always give the same bytes."""
     data = json.loads(files["data.json"])
     for what in ("title", "author"):
-        if not _has_glyphs(data[what]):
+        if not has_glyphs(data[what]):
             logging.getLogger("perfectplay").warning(
                 Advice(
                     f"The built-in fonts lack some characters of the {what} {quoted(data[what])}, "
@@ -73,18 +63,3 @@ def typeset(files: Mapping[str, bytes]) -> bytes:
                 )
             )
     return run_typst(files)
-
-
-def _has_glyphs(text: str) -> bool:
-    """Whether the built-in fonts can print all of `text`."""
-    from typst import TypstError
-
-    if text.isascii():
-        return True
-    probe = b'#set document(date: datetime(year: 2000, month: 1, day: 1))\n#read("text")'
-    try:
-        # An ordinary PDF takes a missing glyph in silence, but PDF/A forbids it.
-        run_typst({"main.typ": probe, "text": text.encode()}, archival=True)
-    except TypstError:
-        return False
-    return True
