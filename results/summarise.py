@@ -14,7 +14,6 @@ from perfectplay.cli.common.grids import as_markdown
 
 RESULTS = Path(__file__).resolve().parent
 ROOT = RESULTS.parent
-SHOWN = (22, 22)
 # The boxes that Padhi searched: jaideepsaipadhi/zeilberger-challenges at 5f39d0a.
 CENSUS = [(4, 300), (5, 150), (7, 110), (8, 60), (9, 55), (10, 45), (19, 19)]
 
@@ -85,19 +84,16 @@ def summaries() -> dict[Path, str]:
     }
     ledger = read_ledger(RESULTS / "hunt")
     found = ledger.several | {
-        (m, n): wins
-        for table in tables.values()
-        for (m, n), wins in table.items()
-        if m < n and len(wins) > 1
+        (m, n): wins for table in tables.values() for (m, n), wins in table.items() if 2 < m < n
     }
-    several = dict(sorted(found.items()))
+    several = {bar: wins for bar, wins in sorted(found.items()) if len(wins) > 1}
     covered = frontier([*tables, *ledger.boxes])
-    bite_lines = (bar + bite for bar, wins in several.items() for bite in wins)
+    bite_lines = (bar + bite for bar, wins in sorted(found.items()) for bite in wins)
     data = ROOT / "src" / "perfectplay" / "chomp" / "data"
     return {
-        data / "table.csv": (RESULTS / f"{SHOWN[0]}x{SHOWN[1]}.csv").read_text(),
+        data / "tables.csv": as_csv("rows,cols", frontier([*tables])),
         data / "covered.csv": as_csv("rows,cols", covered),
-        data / "several.csv": as_csv("rows,cols,row,col", bite_lines),
+        data / "bars.csv": as_csv("rows,cols,row,col", bite_lines),
         ROOT / "docs" / "several.md": page(covered, several),
     }
 

@@ -65,7 +65,7 @@ def is_draft(name: str) -> bool:
     return bool(re.fullmatch(r"\.[0-9a-f]{12}\.part", name))
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def write_bytes(path: Path, data: bytes | memoryview) -> None:
     """Replace the file at `path` with `data` in one step, so that a failure leaves it as it was."""
     target = Path(os.path.realpath(path))
     draft = draft_beside(target)

@@ -1,78 +1,136 @@
-"""Compiling kernels with Numba, and keeping the machine code in the user's cache folder."""
+"""Compiling kernels with Numba, and a cache of their machine code that can only save time."""
 
+import contextlib
 import hashlib
 import logging
-import os
-import tempfile
-import threading
+import pickle
+import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 import numba
-import platformdirs
-from numba.core import event
+from numba.core import caching, event, serialize
 from numba.extending import register_jitable
+
+from perfectplay import compiled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _log = logging.getLogger(__name__)
-_decorating = threading.Lock()  # A server's threads can import two modules of kernels at once.
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says, once in a process, that one of this package's kernels is being compiled."""
+    """Says, once in a process, that a kernel of ours is being compiled, and times all of it."""
 
-    said = False
+    said, depth, began = False, 0, 0.0
 
     def on_start(self, compiling: Any) -> None:
-        """Log the note if this is the first of our kernels to be compiled."""
+        """Start the clock unless this is inside another kernel, and log the note if it is due."""
+        if not self.depth:  # Numba holds a lock, so only one thread is ever here.
+            self.began = time.monotonic()
+        self.depth += 1
         module = compiling.data["dispatcher"].py_func.__module__ or ""
         if not self.said and module.startswith("perfectplay."):
             self.said = True
             _log.info("Compiling this part of the solver; later runs will skip it.")
 
     def on_end(self, compiling: Any) -> None:
-        """Do nothing: the result follows."""
+        """Add the outermost kernel's time to `compiled.seconds_compiling`."""
+        self.depth -= 1
+        if not self.depth:
+            compiled.seconds_compiling += time.monotonic() - self.began
 
 
 event.register("numba:compile", _Announcer())
 
 
-@cache
-def _cache_folder(game: str) -> str | None:
-    """Make and return a folder for the kernels of the subpackage `game`; None if none can be.
+class _Locator:
+    """Tells Numba where a kernel's code is kept. Its own locators pass over a read-only folder."""
 
-    Numba notices a change only in a kernel's own file, not in the files of the functions that it
-    calls. So the folder is named by a hash of all the kernels there, and stale code never runs.
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """Locate the code of `function`."""
+        self.folder: Path = compiled.folder_for(function.__module__)
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], _: str) -> "_Locator":
+        """Return the locator of `function`."""
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        """Return the folder."""
+        return str(self.folder)
+
+    def ensure_cache_path(self) -> None:
+        """Make the folder, which only saving needs."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> int:
+        """Return a constant, since the folder's name already depends on the source."""
+        return 0
+
+    def get_disambiguator(self) -> str:
+        """Return a constant, since the kernels of a module have different names."""
+        return "0"
+
+
+class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Numba's way to store a compiled function, in our folders."""
+
+    _locator_classes: ClassVar = [_Locator]
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Numba's index and data files, with the key and a checksum inside each piece of code.
+
+    Saving takes no lock, so two processes can leave one's code under the other's key.
     """
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in [Path(__file__), *sorted(Path(__file__).with_name(game).rglob("*.py"))]:
-        source = path.read_bytes()
-        if b"perfectplay.jit" in source or b"numba" in source:
-            digest.update(source)
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("perfectplay")
-    folder = Path(root, "compiled", digest.hexdigest()[:16])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
+
+    def save(self, key: Any, data: Any) -> None:
+        """Store `data` under `key`, starting a new index if the old one cannot be read."""
+        payload = serialize.dumps((key, data))
+        try:
+            self._load_index()
+        except Exception:
+            self.flush()
+        super().save(key, (hashlib.sha256(payload).digest(), payload))
+
+    def load(self, key: Any) -> Any:
+        """Return what is stored under `key`, or None unless it is whole and is for that key."""
+        digest, payload = super().load(key) or (None, b"")
+        if digest != hashlib.sha256(payload).digest():
+            return None
+        stored_key, data = pickle.loads(payload)
+        return data if stored_key == key else None
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """One kernel's machine code. Whatever goes wrong with it costs only a compilation."""
+
+    _impl_class = _Serialiser
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """Keep the code of `function`."""
+        super().__init__(function)
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, 0)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Return the kept code for `signature`, or None."""
+        with contextlib.suppress(Exception):  # Unpickling a damaged file can raise anything.
+            return super().load_overload(signature, context)
         return None
-    return str(folder)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        """Keep the code for `signature`, if there is room and leave to."""
+        with contextlib.suppress(OSError):
+            super().save_overload(signature, result)
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, cached, and free of the GIL so that threads overlap."""
-    folder = _cache_folder(function.__module__.split(".")[1])
-    # Numba reads this setting as it decorates. It goes back, for the sake of the user's own code.
-    with _decorating:
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder or ""
-        try:
-            compiled = numba.njit(function, nogil=True, cache=bool(folder), error_model="numpy")
-        finally:
-            numba.config.CACHE_DIR = before
-    return cast(Function, compiled)
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy")
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:

@@ -38,7 +38,43 @@ def test_the_results_agree_with_one_another_and_with_the_solver(summarise):
 
 def test_the_shipped_records():
     table = records.stored_table()
-    assert list(table) == [(m, n) for m in range(1, 23) for n in range(1, 23)]
+    assert list(table) == [(m, n) for m in range(1, 24) for n in range(1, 24)]
     several = [item for box in records.long_bars() for item in box.several.items()]
     assert ((10, 42), ((4, 35), (6, 29), (7, 25))) in several
     assert len(dict(several)) == len(several)
+
+
+def test_every_bar_in_the_results_is_shipped(summarise):
+    for path in summarise.RESULTS.glob("*x*.csv"):
+        box = tuple(map(int, path.stem.split("x")))
+        assert records.has_table(*box[::-1])
+        assert records.stored_table(*box) == {(1, 1): ()} | summarise.read_table(path)
+    assert (records.has_table(23, 24), records.winning_bites(23, 24)) == (False, None)
+
+
+SHIPPED = "from the results that come with perfectplay"
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "answer"),
+    [
+        ("solve 22x23", "winning_bites", [[12, 16], [15, 15]]),
+        ("solve 23x22", "winning_bites", [[15, 15], [16, 12]]),
+        ("solve 10x42 --memory 100M", "winning_bites", [[4, 35], [6, 29], [7, 25]]),
+        ("explain 22x19 --memory 1G", "bite", [9, 7]),
+    ],
+)
+def test_a_slow_or_refused_bar_is_answered_from_them(cli, words, key, answer):
+    outcome = cli("chomp", *words.split(), "--json")
+    assert outcome.json[key] == answer
+    assert outcome.json["notes"] == outcome.err.splitlines()
+    assert SHIPPED in outcome.err and "--no-cache" in outcome.err
+
+
+def test_a_slow_table_is_answered_from_them_unless_it_must_be_solved(cli):
+    outcome = cli("chomp", "table", "23x23", "--format", "csv")
+    assert (outcome.out, SHIPPED in outcome.err) == ((ROOT / "results/23x23.csv").read_text(), True)
+    assert SHIPPED in cli("chomp", "table", "23x21", "--json").json[-1]["notes"][0]
+    for words in ("table 23x23 --no-cache", "solve 22x23 --no-cache", "solve 23x24", "count 22x23"):
+        assert "would need" in cli("chomp", *words.split(), "--memory", "1G").refusal
+    assert cli("chomp", "solve", "12x13").err == ""

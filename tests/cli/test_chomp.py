@@ -61,7 +61,7 @@ def test_a_file_of_positions(cli, encoding):
         ("solve 5000x5000 --moves", "2,000,000"),
         ("table 40x41", "EB of memory"),
         ("count 19x20 --memory 200M", "200 MB"),
-        ("table 19x20 --memory 400M", "`chomp build` can solve it on disk"),
+        ("table 19x20 --no-cache --memory 400M", "`chomp build` can solve it on disk"),
         ("count 3,2", "rows and columns"),
         ("count 19", "rows and columns"),
         ("table 4 4 4", "rows and columns"),

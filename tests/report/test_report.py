@@ -136,7 +136,7 @@ def test_a_failed_write_leaves_the_old_report(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("options", "box", "earlier"), [([], [22, 22], True), (["--table", "5x6"], [5, 6], False)]
+    ("options", "box", "earlier"), [([], [23, 23], True), (["--table", "5x6"], [5, 6], False)]
 )
 def test_a_table_from_the_records_says_so(cli, tmp_path, options, box, earlier):
     assert cli("report", "-o", tmp_path / "r.pdf", "--source", tmp_path, *options).status == 0
@@ -145,7 +145,7 @@ def test_a_table_from_the_records_says_so(cli, tmp_path, options, box, earlier):
     assert any([10, 42, 3] in line["several"] for line in shown["long"])
 
 
-@pytest.mark.parametrize(("box", "shown"), [((5, 6), [6, 6]), ((30, 3), [3, 22])])
+@pytest.mark.parametrize(("box", "shown"), [((5, 6), [6, 6]), ((30, 3), [3, 23])])
 def test_the_table_is_by_default_what_a_tablebase_holds(cli, tmp_path, box, shown):
     build(*box, tmp_path / "tb")
     options = ["-o", tmp_path / "a.pdf", "--source", tmp_path, "--tablebase", tmp_path / "tb"]

@@ -9,12 +9,18 @@ import pytest
 
 from perfectplay import chomp
 from perfectplay.chomp import Position
+from perfectplay.chomp.solver.solving import Search
 from perfectplay.chomp.tablebase.reader import Tablebase
 from perfectplay.web.chomp import solve_pool
 
 PATIENCE = 120
 LONG = Position.bar(5, 8)
 IMPATIENT = {"Prefer": "respond-async"}
+
+
+def estimating(monkeypatch, cost):
+    """Make the pool take `cost` of a position for its seconds and bytes."""
+    monkeypatch.setattr(solve_pool, "quickest", lambda job: Search(job, *cost(job.asked)))
 
 
 def test_a_long_solve_is_shared_shows_progress_and_holds_nobody_up(start_server, gate):
@@ -38,7 +44,7 @@ def test_a_long_solve_is_shared_shows_progress_and_holds_nobody_up(start_server,
 
 
 def test_a_small_bar_does_not_wait_for_a_slow_box_around_it(start_server, gate, monkeypatch):
-    monkeypatch.setattr(solve_pool, "estimate", lambda position, **_: (9 * (position == LONG), 0))
+    estimating(monkeypatch, lambda position: (9 * (position == LONG), 0))
     server = start_server()
     gate.held.add(LONG)
     assert server.get("chomp/solve", IMPATIENT, position="5x8").status_code == 202
@@ -81,7 +87,7 @@ def test_stopping_the_server_ends_a_solve_and_its_requests(start_server, gate):
 def test_the_box_used_longest_ago_makes_room(monkeypatch):
     bars = [Position.bar(3, 12), Position.bar(4, 8), Position.bar(5, 6)]
     sizes = {bar: solve_pool.oracle_for(bar).nbytes for bar in bars}
-    monkeypatch.setattr(solve_pool, "estimate", lambda position, **_: (0, sizes[position]))
+    estimating(monkeypatch, lambda position: (0, sizes[position]))
     boxes = solve_pool.SolvePool({"memory": 10**9, "cache": False})
     boxes.budget = sum(sizes.values()) - 1
     for bar in (bars[0], bars[1], bars[0], bars[2]):
@@ -91,7 +97,7 @@ def test_the_box_used_longest_ago_makes_room(monkeypatch):
 
 
 def test_solves_that_do_not_fit_together_take_turns(gate, monkeypatch):
-    monkeypatch.setattr(solve_pool, "estimate", lambda position, **_: (0, 6e8))
+    estimating(monkeypatch, lambda position: (0, 6e8))
     boxes = solve_pool.SolvePool({"memory": 10**9, "cache": False})
     gate.held.add(LONG)
     first = boxes.job("oracle", LONG)

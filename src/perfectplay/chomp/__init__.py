@@ -7,7 +7,9 @@ from perfectplay.chomp.graph import StateGraph, state_graph
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.solver.boxes import count, grundy_table, table
 from perfectplay.chomp.solver.choose import oracle_for
-from perfectplay.chomp.solver.positions import Move, Solution, solve, solve_all
+from perfectplay.chomp.solver.listing import losing
+from perfectplay.chomp.solver.positions import solve, solve_all
+from perfectplay.chomp.solver.solution import Move, Solution
 from perfectplay.chomp.strategies import Strategy, strategy_for
 from perfectplay.chomp.tablebase.building.build import build
 from perfectplay.chomp.tablebase.reader import Tablebase
@@ -29,6 +31,7 @@ __all__ = [
     "count",
     "explain",
     "grundy_table",
+    "losing",
     "oracle_for",
     "perfect",
     "review",

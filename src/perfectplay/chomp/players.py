@@ -2,7 +2,8 @@
 
 from perfectplay.chomp.plain.oracle import Oracle, search_work
 from perfectplay.chomp.position import POISON, Bite, Position, corners
-from perfectplay.chomp.values.lookup import MAX_PLAIN_VALUES_WORK, Values
+from perfectplay.chomp.values.costs import MAX_PLAIN_VALUES_WORK
+from perfectplay.chomp.values.lookup import Values
 
 # Remoteness is worked out in play only up to this `search_work`, which takes in 10×10 and costs
 # some hundredths of a second.

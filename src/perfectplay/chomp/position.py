@@ -155,6 +155,11 @@ def canonical(position: Position) -> Position:
     return max(position, position.mirror(), key=lambda each: each.rows)
 
 
+def holds(shape: Position, position: Position) -> bool:
+    """Whether `shape` contains `position` or its mirror image."""
+    return shape.contains(position) or shape.contains(position.mirror())
+
+
 def union(one: Position, other: Position) -> Position:
     """Return the smallest position that contains both."""
     return _unchecked(tuple(map(max, zip_longest(one.rows, other.rows, fillvalue=0))))

@@ -1,13 +1,18 @@
-"""Results that were computed earlier and are shipped for show. No solver reads them.
+"""Results that were computed earlier and are shipped. No method of solving reads them.
 
 The files are written by `results/summarise.py`, from the tables beside it.
 """
 
 import csv
+from functools import cache
 from importlib.resources import files
+from itertools import product
 from typing import NamedTuple
 
-from perfectplay.chomp.position import BiteTable
+from perfectplay.chomp.plain.proofs import bites_of_proved_bar, mirrored
+from perfectplay.chomp.position import Bite, BiteTable
+
+SQUARE_SIDE = 23  # Of the largest square table.
 
 
 class LongBars(NamedTuple):
@@ -27,22 +32,39 @@ def _read(name: str) -> list[list[int]]:
     return [[int(cell) for cell in line] for line in csv.reader(lines[1:])]
 
 
-def _bites(name: str) -> BiteTable:
-    """Read a shipped file that has a line for each winning bite."""
+@cache
+def _solved_bars() -> BiteTable:
+    """Return the winning bites of each shipped bar that is wider than high, and has no proof."""
     bites: BiteTable = {}
-    for rows, cols, row, col in _read(name):
+    for rows, cols, row, col in _read("bars.csv"):
         bites[rows, cols] = (*bites.get((rows, cols), ()), (row, col))
     return bites
 
 
-def stored_table() -> BiteTable:
-    """Return what `table(22, 22)` does."""
-    return {(1, 1): ()} | _bites("table.csv")
+def winning_bites(rows: int, cols: int) -> tuple[Bite, ...] | None:
+    """Return the winning bites of a bar, or None if neither a proof nor the results have them."""
+    if min(rows, cols) <= 2 or rows == cols:
+        return bites_of_proved_bar(rows, cols)
+    wins = _solved_bars().get((min(rows, cols), max(rows, cols)))
+    return mirrored(wins) if wins and rows > cols else wins
+
+
+def stored_table(rows: int = SQUARE_SIDE, cols: int = SQUARE_SIDE) -> BiteTable:
+    """Return what `table` does for a box that `has_table`."""
+    bars = product(range(1, rows + 1), range(1, cols + 1))
+    return {bar: winning_bites(*bar) or () for bar in bars}
+
+
+def has_table(rows: int, cols: int) -> bool:
+    """Whether the results have every bar up to `rows` by `cols`."""
+    short, long = sorted((rows, cols))
+    return any(short <= m and long <= n for m, n in _read("tables.csv"))
 
 
 def long_bars() -> list[LongBars]:
     """List the solved boxes that reach past `stored_table`, fewest rows first."""
-    several, (_, widest), boxes = _bites("several.csv"), max(stored_table()), covered_boxes()
+    several = {bar: wins for bar, wins in _solved_bars().items() if len(wins) > 1}
+    boxes = covered_boxes()
     fewer_rows = [0, *(rows for rows, _ in boxes)]
     return [
         LongBars(
@@ -52,7 +74,7 @@ def long_bars() -> list[LongBars]:
             {bar: wins for bar, wins in several.items() if above < bar[0] <= rows},
         )
         for (rows, cols), above in zip(boxes, fewer_rows, strict=False)
-        if cols > widest
+        if cols > SQUARE_SIDE
     ]
 
 

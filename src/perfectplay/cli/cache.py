@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from perfectplay import compiled
 from perfectplay.cli.common.grids import as_text
 from perfectplay.resources import format_bytes
 
@@ -22,21 +23,24 @@ class Action(StrEnum):
 @app.command()
 def cache(
     action: Annotated[
-        Action, typer.Argument(metavar="list|clear", help="List the results, or delete them.")
+        Action, typer.Argument(metavar="list|clear", help="List what is kept, or delete it.")
     ] = Action.list,
     clear: Annotated[bool, typer.Option("--clear", help="The same as `cache clear`.")] = False,
 ) -> None:
-    """List or clear the results that are kept in the cache folder."""
+    """List or clear the results and the compiled code in the cache folder."""
     from perfectplay.chomp.solver import cache as results
 
+    code = f"{format_bytes(compiled.size())} of compiled code"
     clearing = clear or action is Action.clear
     entries = results.clear() if clearing else results.entries()
     size = format_bytes(sum(entry.size for entry in entries))
     summary = f"{len(entries)} result{'s' * (len(entries) != 1)}, {size}"
     if clearing:
-        print(f"Deleted {summary}, from {results.folder()}.")
+        compiled.clear()
+        print(f"Deleted {summary}, from {results.folder()}, and {code}.")
         return
     print(f"{results.folder()} holds {summary}; the limit is {format_bytes(results.size_limit())}.")
+    print(f"{compiled.root()} holds {code}.")
     if entries:
         lines = [
             [

@@ -18,8 +18,7 @@ from perfectplay.cli.chomp.options import (
 from perfectplay.cli.common.output import note
 from perfectplay.files import storage_errors, write_bytes
 
-DEFAULT_SIDE = 22
-SOLVED_AT_ONCE = 16  # A table with both sides longer comes from the records, where they reach.
+DEFAULT_SIDE = records.SQUARE_SIDE
 
 app = typer.Typer()
 
@@ -34,7 +33,7 @@ def report(
         typer.Option(
             "--table",
             metavar="MxN",
-            help="The size of the table of winning bites. By default 22x22, or as much of that as "
+            help="The size of the table of winning bites. By default 23x23, or as much of that as "
             "the tablebase holds.",
         ),
     ] = None,
@@ -73,14 +72,11 @@ def report(
     coins_data.check_row(row)
     check_target(output, ["pdf"], coming=source)
 
-    shipped = records.stored_table()
-    earlier = tablebase is None and min(rows, cols) > SOLVED_AT_ONCE and (rows, cols) in shipped
     with solving(jobs, memory, no_cache, tablebase) as settings:
-        if earlier:
-            bites = {(m, n): wins for (m, n), wins in shipped.items() if m <= rows and n <= cols}
-        else:
-            bites = boxes.table(rows, cols, **settings)
-    files = document.sources(bites, row, title=title, author=author, computed_earlier=earlier)
+        # The table that nobody asked for must not start a solve of hours, even with --no-cache.
+        settings["cache"] |= box is None
+        bites, notes = boxes.noted_table(rows, cols, settings)
+    files = document.sources(bites, row, title=title, author=author, computed_earlier=bool(notes))
     pdf = document.typeset(files)
     if source is not None:
         _write_source(source, files)

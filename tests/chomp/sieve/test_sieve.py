@@ -18,8 +18,8 @@ from perfectplay.chomp.sieve.plan.tuning import Tuning
 from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
 from perfectplay.chomp.sieve.run.waves import WavePlanner
 from perfectplay.chomp.solver import boxes
-from perfectplay.chomp.values.bars_kernel import bar_values
 from perfectplay.chomp.values.every_bite_kernel import value_table
+from perfectplay.chomp.values.grundy_kernel import bar_values
 
 BOXES = [(m, n) for m in range(1, 7) for n in range(1, 8)] + [(3, 30), (4, 14), (12, 3), (8, 8)]
 

@@ -1,16 +1,21 @@
 import pytest
 
-from perfectplay import chomp
-from perfectplay.chomp.solver import cache, choose
-from perfectplay.chomp.solver import positions as solver
+from perfectplay import chomp, compiled
+from perfectplay.chomp.solver import cache, choose, keeping, moves, solving
+from perfectplay.chomp.solver.solving import Compiled
+from perfectplay.chomp.solver.stored import Cached
+from perfectplay.chomp.tablebase import reader
 
 USED = "Using a result from the cache"
 
 
 @pytest.fixture(autouse=True)
 def keep_everything(monkeypatch):
-    monkeypatch.setattr(choose, "WORTH_KEEPING_SECONDS", 0)
-    monkeypatch.setattr(solver, "SLOW_WORK", 0)
+    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", 0)
+    monkeypatch.setattr(moves, "SLOW_WORK", 0)
+    # These boxes are too small for the cache to be the quickest way.
+    monkeypatch.setattr(choose, "METHODS", (Cached, Compiled))
+    monkeypatch.setattr(solving, "LOADED_SECONDS", 1)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +40,7 @@ def test_work_is_used_again(cli, first, second):
 
 
 def test_quick_work_is_not_kept(monkeypatch):
-    monkeypatch.setattr(choose, "WORTH_KEEPING_SECONDS", 1000)
+    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", 1000)
     chomp.solve("12x13")
     assert cache.entries() == []
 
@@ -62,8 +67,9 @@ def test_the_least_recently_used_makes_room(cli, monkeypatch):
     ]
 
 
-def test_listing_and_clearing_touch_only_results(cli):
+def test_listing_and_clearing_touch_only_results(cli, tmp_path, monkeypatch):
     chomp.solve("12x13")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     (cache.folder() / "thesis").mkdir()
     assert "tablebase of the 12x13 bar" in cli("cache").out
     assert "Deleted 1 result," in cli("cache", "clear").out
@@ -75,3 +81,28 @@ def test_a_cache_that_cannot_be_written_costs_no_answer(cli, tmp_path, monkeypat
     monkeypatch.setenv("PERFECTPLAY_CACHE", str(tmp_path / "file"))
     outcome = cli("chomp", "count", "12x12")
     assert (outcome.out, "could not be kept" in outcome.err) == ("26838\n", True)
+
+
+@pytest.mark.parametrize(
+    "command", ["solve 13x12", "table 12x13", "losing 9x10 --sorted", "explain 9x13"]
+)
+def test_damage_that_turns_up_in_mid_answer_costs_only_a_solve(cli, monkeypatch, command):
+    right = cli("chomp", *command.split(), "--no-cache").out
+    chomp.solve("12x13")
+    monkeypatch.setattr(reader, "CHECKED_WHOLE_BYTES", 0)
+    lists = cache.entries()[0].path / "lists"
+    lists.write_bytes(bytes(byte ^ 1 for byte in lists.read_bytes()))
+    again = cli("chomp", *command.split())
+    assert (again.out, "damaged" in again.err) == (right, True)
+
+
+def test_time_spent_compiling_does_not_make_a_result_worth_keeping(monkeypatch):
+    def compile_for_a_minute():
+        monkeypatch.setattr(compiled, "seconds_compiling", compiled.seconds_compiling + 60)
+        return 1
+
+    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", -30)
+    keeping.cached_answer("count", chomp.Position([2]), {}, compile_for_a_minute)
+    assert cache.entries() == []
+    keeping.cached_answer("count", chomp.Position([2]), {}, lambda: 1)
+    assert len(cache.entries()) == 1

@@ -14,7 +14,7 @@ from perfectplay.chomp.players import PerfectPlayer
 from perfectplay.chomp.position import count_shapes
 from perfectplay.chomp.sieve.plan.costs import ListStorage, candidates
 from perfectplay.chomp.solver import positions as solver
-from perfectplay.chomp.solver.choose import oracle_for
+from perfectplay.chomp.solver.choose import choose, oracle_for
 from perfectplay.game import Match, player
 
 
@@ -108,11 +108,11 @@ def test_cost_follows_the_shapes_inside_and_not_the_box():
 def test_positions_share_a_solve_only_where_that_saves_work(monkeypatch):
     solved = []
 
-    def spy(shape, **settings):
-        solved.append(shape)
-        return oracle_for(shape, **settings)
+    def spy(job):
+        solved.append(job.shape)
+        return choose(job)
 
-    monkeypatch.setattr(solver, "oracle_for", spy)
+    monkeypatch.setattr(solver, "choose", spy)
     texts = ["4x7", "8x9", "9x8", "10,9,9,9,9,9,9", "3x300", "7x4", "2x50"]
     together = chomp.solve_all(texts)
     assert solved == [Position.bar(3, 300), Position([10] + [9] * 7)]
@@ -121,7 +121,7 @@ def test_positions_share_a_solve_only_where_that_saves_work(monkeypatch):
 
 def test_a_refusal_names_a_size_that_does_fit():
     with pytest.raises(TooLargeError, match=r"fits is \d+x\d+") as refusal:
-        chomp.solve("18x19", memory="150M", jobs=2)
+        chomp.solve("18x19", memory="150M", jobs=2, cache=False)
     largest = re.search(r"fits is (\w+)", str(refusal.value))[1]
     assert chomp.solve(largest, memory="150M", jobs=2).mover_wins
 

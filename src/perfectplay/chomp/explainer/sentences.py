@@ -23,7 +23,9 @@ from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle
 from perfectplay.chomp.plain.proofs import L_SHAPE, SINGLE_LINE, SQUARE, TWO_ROWS, Proof, proof_for
 from perfectplay.chomp.position import Bite, Position, PositionLike
 from perfectplay.chomp.settings import Settings
-from perfectplay.chomp.solver.choose import oracle_for
+from perfectplay.chomp.solver.choose import job_for, oracle_for
+from perfectplay.chomp.solver.positions import shipped_solution
+from perfectplay.chomp.solver.solution import Solution
 from perfectplay.chomp.strategies import Strategy
 from perfectplay.errors import TooLargeError
 from perfectplay.prose import Block, as_text, capital, counted
@@ -45,6 +47,8 @@ class Explanation:
     blocks: tuple[Block, ...]
     abridged: bool = False
     """Whether `all_replies` would list more answers than this does."""
+    notes: tuple[str, ...] = ()
+    """Sentences on where the answer is from."""
 
     @property
     def text(self) -> str:
@@ -63,7 +67,7 @@ class Explanation:
             "mover_wins": self.mover_wins,
             "bite": list(self.bite) if self.bite else None,
             "text": self.text,
-        }
+        } | ({"notes": list(self.notes)} if self.notes else {})
 
 
 def explain(
@@ -87,6 +91,8 @@ def explain(
         )
     if proof := proof_for(position):
         return _by_proof(position, proof, all_replies, settings)
+    if not oracle and (shipped := shipped_solution(job_for(position, settings))):
+        return _from_results(shipped)
     try:
         oracle = oracle or oracle_for(position, **settings)
     except TooLargeError as refusal:
@@ -207,6 +213,18 @@ def _by_search(position: Position, oracle: Oracle, every: bool, settings: Settin
         not every and lost.squares > SHOWN_ANSWERS + 1 and position.squares <= MAX_SQUARES_FOR_ALL
     )
     return Explanation(position, SEARCH, bool(bite), bite, tuple(blocks), more)
+
+
+def _from_results(shipped: Solution) -> Explanation:
+    """Explain a bar whose winning bites were computed earlier, without the answers to replies."""
+    bar, wins = shipped.position, shipped.winning_bites
+    found = (
+        f"An earlier search found {counted(len(wins), 'winning bite')}: {format_bites(wins)}. "
+        f"Take {format_bite(wins[0])}. {reason(bar, wins[0])} "
+        "To list those answers, the bar would have to be solved again."
+    )
+    blocks = Block(_verdict(bar, True)), _stealing(), Block(found), *boards(bar, wins[:1], wins)
+    return Explanation(bar, SEARCH, True, wins[0], blocks, notes=shipped.notes)
 
 
 def _answers(

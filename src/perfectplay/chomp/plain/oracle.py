@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from itertools import product
 
 from perfectplay.chomp.notation import csv_line, describe
 from perfectplay.chomp.plain.proofs import mirrored, proof_for
 from perfectplay.chomp.plain.search import PlainSearch
-from perfectplay.chomp.position import Bite, Position, canonical, count_shapes
+from perfectplay.chomp.position import Bite, Position, canonical, count_shapes, holds
 from perfectplay.errors import InputError
 
 Opening = tuple[int, int, int, int]
@@ -36,12 +37,11 @@ def shape_to_solve(position: Position) -> Position:
 
 def shape_covers(shape: Position, position: Position) -> bool:
     """Whether an oracle for `shape` knows `position` and all that play can reach from it."""
-    if shape.contains(position) or shape.contains(position.mirror()):
+    if holds(shape, position):
         return True
     side = position.height
     return position.width == side > 1 and all(
-        shape.contains(position.after(bite)) or shape.contains(position.after(bite).mirror())
-        for bite in ((0, side - 1), (side - 1, 0))
+        holds(shape, position.after(bite)) for bite in ((0, side - 1), (side - 1, 0))
     )
 
 
@@ -75,6 +75,9 @@ class Oracle(ABC):
     @abstractmethod
     def losing_lines(self, rows: int, cols: int, mirrored: bool) -> Iterator[str]:
         """Yield as CSV the losing positions of a box inside `shape`, or their mirror images."""
+
+    def check(self) -> None:  # noqa: B027
+        """Raise StorageError if anything that it may read is damaged. Memory needs no check."""
 
     def covers(self, position: Position) -> bool:
         """Whether `position` and all that play can reach from it are known here."""
@@ -120,20 +123,27 @@ class Oracle(ABC):
             )
 
 
-class SearchOracle(Oracle):
-    """An oracle for a small shape, from the plain search."""
+def after_openings(rows: int, cols: int) -> Iterator[tuple[Opening, tuple[int, ...]]]:
+    """Yield each bite off the rim of each bar up to a size, with the rows that it leaves."""
+    for height, width in product(range(2, rows + 1), range(2, cols + 1)):
+        for row, col in product(range(1, height), range(1, width)):
+            yield (height, width, row, col), (width,) * row + (col,) * (height - row)
 
-    def __init__(self, shape: Position) -> None:
-        """Solve `shape`."""
-        self.shape = shape
-        self._shapes = PlainSearch(shape)
-        self._lost = self._shapes.losing()
-        self.losing_count = len(self._lost)
-        self.nbytes = 100 * (len(self._lost) + shape.squares)
+
+class PlainOracle(Oracle):
+    """An oracle that answers every question in plain Python, from two of them."""
+
+    @abstractmethod
+    def loses(self, rows: tuple[int, ...]) -> bool:
+        """Say whether the mover loses the position with these `rows`, inside `shape`."""
+
+    @abstractmethod
+    def losing_rows(self) -> Iterator[tuple[int, ...]]:
+        """Yield the row lengths of every losing position."""
 
     def look_up(self, position: Position) -> bool:
         """Say whether the mover loses a position inside `shape`."""
-        return self._shapes.encode(position) in self._lost
+        return self.loses(position.rows)
 
     def wins_inside(self, position: Position) -> list[Bite]:
         """List the winning bites of a position inside `shape`."""
@@ -141,25 +151,43 @@ class SearchOracle(Oracle):
 
     def openings(self, rows: int, cols: int) -> list[Opening]:
         """List the winning bites, off the rim, of every bar up to a size that is inside `shape`."""
-        return [
-            (lost.height, lost.width, lost.rows.index(lost.rows[-1]), lost.rows[-1])
-            for lost in self._losing_in(rows, cols)
-            if len(set(lost.rows)) == 2
-        ]
+        return [opening for opening, left in after_openings(rows, cols) if self.loses(left)]
 
     def count_inside(self, rows: int, cols: int) -> int:
         """Count the losing positions of a box inside `shape`."""
-        return len(self._losing_in(rows, cols))
+        if Position.bar(rows, cols) == self.shape:
+            return self.losing_count
+        return sum(1 for _ in self._losing_in(rows, cols))
 
     def losing_lines(self, rows: int, cols: int, mirrored: bool) -> Iterator[str]:
         """Yield as CSV the losing positions of a box inside `shape`, or their mirror images."""
         for lost in self._losing_in(rows, cols):
             yield csv_line(lost.mirror(), cols) if mirrored else csv_line(lost, rows)
 
-    def _losing_in(self, rows: int, cols: int) -> list[Position]:
-        """List the losing positions of a box."""
-        positions = map(self._shapes.decode, sorted(self._lost))
-        return [lost for lost in positions if lost.height <= rows and lost.width <= cols]
+    def _losing_in(self, rows: int, cols: int) -> Iterator[Position]:
+        """Yield the losing positions of a box."""
+        positions = map(Position, self.losing_rows())
+        return (lost for lost in positions if lost.height <= rows and lost.width <= cols)
+
+
+class SearchOracle(PlainOracle):
+    """An oracle for a small shape, from the plain search."""
+
+    def __init__(self, shape: Position) -> None:
+        """Solve `shape`."""
+        self.shape = shape
+        self._search = PlainSearch(shape)
+        self._lost = self._search.losing()
+        self.losing_count = len(self._lost)
+        self.nbytes = 100 * (len(self._lost) + shape.squares)
+
+    def loses(self, rows: tuple[int, ...]) -> bool:
+        """Say whether the mover loses the position with these `rows`, inside `shape`."""
+        return self._search.encode(rows) in self._lost
+
+    def losing_rows(self) -> Iterator[tuple[int, ...]]:
+        """Yield the row lengths of every losing position."""
+        return (self._search.decode(shape).rows for shape in sorted(self._lost))
 
 
 # Every oracle knows the proofs, so the least of them serves wherever a proof is enough.

@@ -17,11 +17,11 @@ class PlainSearch:
         """Number the squares of `outer`."""
         self.outer = outer
         self._starts = [0, *accumulate(outer.rows)]
-        self._leaves = [self.encode(outer.after(bite)) for bite in outer.moves()]
+        self._leaves = [self.encode(outer.after(bite).rows) for bite in outer.moves()]
 
-    def encode(self, position: Position) -> int:
-        """Return the integer for a position inside the outer one."""
-        rows = zip(position.rows, self._starts, strict=False)
+    def encode(self, lengths: tuple[int, ...]) -> int:
+        """Return the integer for the row `lengths` of a position inside the outer one."""
+        rows = zip(lengths, self._starts, strict=False)
         return sum(((1 << length) - 1) << start for length, start in rows)
 
     def decode(self, shape: int) -> Position:

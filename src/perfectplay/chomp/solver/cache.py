@@ -19,10 +19,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.notation import describe
-from perfectplay.chomp.plain.oracle import Oracle
-from perfectplay.chomp.position import Position, count_shapes
+from perfectplay.chomp.position import Position, holds
 from perfectplay.chomp.tablebase.format.header import read_header
-from perfectplay.chomp.tablebase.reader import open_oracle, read_finished
 from perfectplay.errors import InputError, StorageError, quoted
 from perfectplay.files import draft_beside, is_draft, storage_errors
 from perfectplay.resources import parse_bytes
@@ -32,11 +30,9 @@ if TYPE_CHECKING:
 
 DEFAULT_SIZE = "8G"
 ABANDONED_SECONDS = 3600  # A draft this old was left by a process that died.
-# Checking an entry is about this many times as fast as solving it, so a much larger one is no help.
-CHECKING_GAIN = 30
 
 _ANSWER = "answer"
-_ENTRY_NAME = re.compile(r"chomp-(tablebase|table|count|grundy|moves)-(\d+x\d+|[0-9a-f]{32})")
+_ENTRY_NAME = re.compile(r"chomp-([a-z]+)-(\d+x\d+|[0-9a-f]{32})")
 _log = logging.getLogger(__name__)
 
 
@@ -113,23 +109,17 @@ def _shape_in(path: Path) -> Position | None:
         return None
 
 
-def tablebases_for(shape: Position) -> list[Path]:
-    """List the cached tablebases that contain `shape` and would save time, the smallest first."""
+def tablebase_for(shape: Position) -> Entry | None:
+    """Return the smallest cached tablebase that contains `shape` or its mirror image."""
     size_limit()  # As in `find_answer`.
-    most = CHECKING_GAIN * count_shapes(shape)
-    found = []
     for entry in sorted(entries(), key=lambda entry: entry.size):
         held = _shape_in(entry.path)
-        if (
-            held
-            and count_shapes(held) <= most
-            and (held.contains(shape) or held.contains(shape.mirror()))
-        ):
-            found.append(entry.path)
-    return found
+        if held and holds(held, shape):
+            return entry
+    return None
 
 
-def _used(path: Path) -> None:
+def mark_used(path: Path) -> None:
     """Say that an entry is being used, and move it to the end of the queue for deletion."""
     _log.info(Advice("Using a result from the cache", Remedy("cache", "solves it again", False)))
     with contextlib.suppress(OSError):
@@ -137,23 +127,10 @@ def _used(path: Path) -> None:
         os.utime(path, ns=(now, now))
 
 
-def _discard(path: Path) -> None:
+def discard(path: Path) -> None:
     """Delete a damaged entry."""
     _log.info("A damaged result in the cache is being solved again.")
     shutil.rmtree(path, ignore_errors=True)
-
-
-def find_oracle(shape: Position) -> Oracle | None:
-    """Return a cached oracle that contains `shape` or its mirror image, every byte checked."""
-    for path in tablebases_for(shape):
-        try:
-            oracle = open_oracle(path, read_finished(path), check_all=True)
-        except StorageError:
-            _discard(path)
-        else:
-            _used(path)
-            return oracle
-    return None
 
 
 def keep_oracle(oracle: "SieveOracle") -> None:
@@ -186,9 +163,9 @@ def find_answer(kind: str, position: Position) -> Any:
         return None
     text = data.partition(b"\n")[2]
     if data != _signed(path.name, text):
-        _discard(path)
+        discard(path)
         return None
-    _used(path)
+    mark_used(path)
     return json.loads(text)
 
 

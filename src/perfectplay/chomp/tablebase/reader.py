@@ -1,7 +1,6 @@
 """Opening a tablebase to answer from it."""
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,22 +29,11 @@ def read_finished(folder: Path) -> Header:
     return header
 
 
-def open_oracle(folder: Path, header: Header, check_all: bool) -> Oracle:
-    """Map a finished tablebase. Bytes are checked as they are used, and first if `check_all`."""
-    from perfectplay.chomp.sieve.lists.oracle import SieveOracle
-    from perfectplay.chomp.tablebase.format.check_bytes import read_lists
-    from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
+def open_oracle(folder: Path, header: Header) -> Oracle:
+    """Map a finished tablebase. Bytes are checked as they are used, and first if they are few."""
+    from perfectplay.chomp.tablebase.oracle import StoredOracle
 
-    for _ in read_lists(folder, header, lambda _: None) if check_all else ():
-        pass
-    return SieveOracle(
-        header.split,
-        map_lists(folder, header, scattered=True),
-        header.totals.losing,
-        partial(failed_check, folder),
-        counts=header.totals.counts,
-        in_order=map_lists(folder, header),
-    )
+    return StoredOracle(folder, header, sum(header.file_sizes().values()) <= CHECKED_WHOLE_BYTES)
 
 
 class Tablebase:
@@ -55,8 +43,7 @@ class Tablebase:
         """Open the tablebase in `folder`, or raise StorageError."""
         self.folder = Path(folder)
         self._header = header = read_finished(self.folder)
-        small = header.totals.list_bytes <= CHECKED_WHOLE_BYTES
-        self._oracle: Oracle | None = open_oracle(self.folder, header, small)
+        self._oracle: Oracle | None = open_oracle(self.folder, header)
 
     @property
     def box(self) -> tuple[int, int]:

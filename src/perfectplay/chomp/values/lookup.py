@@ -5,17 +5,9 @@ from typing import NamedTuple, Unpack
 
 from perfectplay.chomp.plain.oracle import search_work
 from perfectplay.chomp.plain.search import PlainSearch
-from perfectplay.chomp.position import Position, canonical
+from perfectplay.chomp.position import Position, canonical, holds
 from perfectplay.chomp.settings import Settings
-
-# Limits on `search_work`.
-MOST_WORK = 10**10
-MAX_PLAIN_VALUES_WORK = 10**6  # Up to here the plain search is done before Numba could be loaded.
-
-BEYOND_LIMIT = (
-    "Remoteness and Grundy values are left out, because the shapes inside this position "
-    "times its squares come to more than 10^10."
-)
+from perfectplay.chomp.values.costs import MAX_PLAIN_VALUES_WORK
 
 
 class Value(NamedTuple):
@@ -36,7 +28,7 @@ class Values:
         if search_work(shape) <= MAX_PLAIN_VALUES_WORK:
             shapes = PlainSearch(self.shape)
             known = shapes.values()
-            self._look_up = lambda position: known[shapes.encode(position)]
+            self._look_up = lambda position: known[shapes.encode(position.rows)]
         else:
             from perfectplay.chomp.values.every_bite_kernel import value_table
 
@@ -44,7 +36,7 @@ class Values:
 
     def covers(self, position: Position) -> bool:
         """Whether `position` is known here."""
-        return self.shape.contains(position) or self.shape.contains(position.mirror())
+        return holds(self.shape, position)
 
     def __getitem__(self, position: Position) -> Value:
         """Return the value of a position that is covered and still has its poison."""

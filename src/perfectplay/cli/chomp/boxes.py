@@ -1,12 +1,17 @@
 """`chomp table`, and the other commands that take a box."""
 
+import io
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from perfectplay.chomp import notation
 from perfectplay.chomp.position import BiteTable
-from perfectplay.chomp.solver import boxes
+from perfectplay.chomp.solver import boxes, listing
 from perfectplay.cli.chomp.options import (
     BoxArgument,
     JobsOption,
@@ -17,9 +22,10 @@ from perfectplay.cli.chomp.options import (
 )
 from perfectplay.cli.common import grids
 from perfectplay.cli.common.explaining import PictureOption
-from perfectplay.cli.common.options import Format, FormatOption, joined
-from perfectplay.cli.common.output import note
-from perfectplay.prose import in_bands
+from perfectplay.cli.common.options import Format, FormatOption, JsonOption, joined, table_format
+from perfectplay.cli.common.output import note, with_notes
+from perfectplay.files import write_bytes
+from perfectplay.prose import counted, in_bands
 
 TEXT_WIDTH = 100
 
@@ -27,6 +33,7 @@ TEXT_WIDTH = 100
 def table(
     box: BoxArgument = None,
     style: FormatOption = Format.text,
+    as_json: JsonOption = False,
     output: PictureOption = None,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
@@ -35,6 +42,7 @@ def table(
 ) -> None:
     """Give every winning bite of every bar up to a size."""
     rows, cols = notation.parse_box(joined(box))
+    style = table_format(style, as_json)
     if output is not None:
         from perfectplay import draw
         from perfectplay.draw.chomp.bites import check_table_size
@@ -42,15 +50,16 @@ def table(
         draw.export.check_target(output)
         check_table_size(rows, cols)
     with solving(jobs, memory, no_cache, tablebase) as settings:
-        bites = boxes.table(rows, cols, **settings)
+        bites, notes = boxes.noted_table(rows, cols, settings)
     if output is not None:
         draw.save(draw.bites_svg(bites), output)
         note(f"Wrote {output}: the winning bites up to {rows}x{cols}.")
-    print(_WRITERS[style](bites))
+    print(_as_json(bites, notes) if style is Format.json else _WRITERS[style](bites))
 
 
 def count(
     box: BoxArgument = None,
+    as_json: JsonOption = False,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
     no_cache: NoCacheOption = False,
@@ -60,11 +69,18 @@ def count(
     rows, cols = notation.parse_box(joined(box))
     with solving(jobs, memory, no_cache, tablebase) as settings:
         losing_count = boxes.count(rows, cols, **settings)
-    print(losing_count)
+    print(json.dumps({"box": [rows, cols], "losing": losing_count}) if as_json else losing_count)
 
 
 def losing(
     box: BoxArgument = None,
+    in_order: Annotated[
+        bool, typer.Option("--sorted", help="In lexicographic order, which needs them in memory.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.npy", help="Save them, sorted, for NumPy."),
+    ] = None,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
     no_cache: NoCacheOption = False,
@@ -72,8 +88,23 @@ def losing(
 ) -> None:
     """Stream the losing positions of a box as CSV. Each line has the row lengths of one."""
     rows, cols = notation.parse_box(joined(box))
+    if output is not None:
+        from perfectplay.draw.export import check_target
+
+        check_target(output, ["npy"])
     with solving(jobs, memory, no_cache, tablebase) as settings:
-        sys.stdout.writelines(boxes.losing_csv(rows, cols, **settings))
+        if output is None and not in_order:
+            sys.stdout.writelines(listing.losing_csv(rows, cols, **settings))
+            return
+        positions = listing.losing(rows, cols, **settings)
+    if output is None:
+        sys.stdout.writelines(listing.array_csv(positions))
+        return
+    import numpy as np
+
+    np.save(saved := io.BytesIO(), positions)
+    write_bytes(output, saved.getbuffer())
+    note(f"Wrote {output}: {counted(len(positions), 'losing position')} of {rows}x{cols}.")
 
 
 def grundy(
@@ -93,6 +124,12 @@ def _as_csv(bites: BiteTable) -> str:
     """Write a line for each winning bite."""
     lines = (f"{m},{n},{row},{col}" for (m, n), wins in bites.items() for row, col in wins)
     return "\n".join(["rows,cols,row,col", *lines])
+
+
+def _as_json(bites: BiteTable, notes: tuple[str, ...]) -> str:
+    """Write a list with an entry for each bar. Any `notes` go with the last, the whole box."""
+    *others, whole = boxes.table_to_json(bites)
+    return json.dumps([*others, with_notes(whole, notes)])
 
 
 def _grid(bites: BiteTable, corner: str) -> list[list[str]]:
@@ -121,7 +158,6 @@ def _as_text(bites: BiteTable) -> str:
 _WRITERS: dict[Format, Callable[[BiteTable], str]] = {
     Format.text: _as_text,
     Format.csv: _as_csv,
-    Format.json: lambda bites: json.dumps(boxes.table_to_json(bites)),
     Format.markdown: lambda bites: grids.as_markdown(_grid(bites, "m \\ n")),
     Format.latex: lambda bites: grids.as_latex(_grid(bites, r"$m \backslash n$")),
 }

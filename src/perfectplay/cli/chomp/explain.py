@@ -16,6 +16,7 @@ from perfectplay.cli.chomp.options import (
 )
 from perfectplay.cli.common.explaining import print_explanation
 from perfectplay.cli.common.options import JsonOption, joined
+from perfectplay.cli.common.output import with_notes
 
 
 def explain(
@@ -34,6 +35,6 @@ def explain(
     with solving(jobs, memory, no_cache, tablebase) as settings:
         explanation = explainer.explain(start, all_replies=every, **settings)
     if as_json:
-        print(json.dumps(explanation.to_json()))
+        print(json.dumps(with_notes(explanation.to_dict(), explanation.notes)))
     else:
         print_explanation(explanation.blocks, explanation.abridged)

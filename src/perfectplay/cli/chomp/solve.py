@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from perfectplay.chomp import notation
-from perfectplay.chomp.solver.positions import Solution, solve_all
-from perfectplay.chomp.values.lookup import BEYOND_LIMIT
+from perfectplay.chomp.solver.positions import solve_all
+from perfectplay.chomp.solver.solution import Solution
+from perfectplay.chomp.values.costs import BEYOND_LIMIT, REMOTENESS_BEYOND_LIMIT
 from perfectplay.cli.chomp.options import (
     JobsOption,
     MemoryOption,
@@ -18,6 +19,7 @@ from perfectplay.cli.chomp.options import (
 )
 from perfectplay.cli.common.grids import as_text
 from perfectplay.cli.common.options import JsonOption, joined
+from perfectplay.cli.common.output import with_notes
 from perfectplay.errors import InputError
 from perfectplay.files import decode, read_bytes
 
@@ -48,7 +50,7 @@ def solve(
         solutions = solve_all(positions, moves=moves, **settings)
     for solution in solutions:
         if as_json:
-            print(json.dumps(solution.to_json()))
+            print(json.dumps(with_notes(solution.to_dict(), solution.notes)))
         else:
             print(_in_full(solution) if file is None else _in_a_line(solution))
 
@@ -65,16 +67,24 @@ def _verdict(solution: Solution) -> str:
 
 def _value(solution: Solution) -> str:
     """Give the remoteness and the Grundy value, or say why they are missing."""
-    if solution.remoteness is None:
+    if solution.grundy is None:
         return BEYOND_LIMIT
+    if solution.remoteness is None:
+        return f"Grundy value {solution.grundy}. {REMOTENESS_BEYOND_LIMIT}"
     return f"Remoteness {solution.remoteness}, Grundy value {solution.grundy}."
+
+
+def _known(solution: Solution) -> list[str]:
+    """Name the values that the solution has."""
+    values = {"remoteness": solution.remoteness, "Grundy value": solution.grundy}
+    return [name for name, value in values.items() if value is not None]
 
 
 def _move_rows(solution: Solution) -> list[list[str]]:
     """Return each bite's cells: the bite, its result, and any values of what it leaves."""
     return [
         [notation.format_bite(move.bite), "wins" if move.wins else "loses"]
-        + ([] if move.remoteness is None else [str(move.remoteness), str(move.grundy)])
+        + [str(value) for value in (move.remoteness, move.grundy) if value is not None]
         for move in solution.moves or ()
     ]
 
@@ -84,7 +94,7 @@ def _in_a_line(solution: Solution) -> str:
     if solution.moves is None:
         return _verdict(solution)
     bites = "; ".join(" ".join(cells) for cells in _move_rows(solution)) or "none"
-    legend = "" if solution.remoteness is None else ", with the remoteness and Grundy value left"
+    legend = f", with the {' and '.join(known)} left" if (known := _known(solution)) else ""
     return f"{_verdict(solution)} {_value(solution)} Safe bites{legend}: {bites}."
 
 
@@ -98,6 +108,6 @@ def _in_full(solution: Solution) -> str:
     if solution.moves is not None:
         parts.append(_value(solution))
     if rows := _move_rows(solution):
-        header = ["bite", "result", "remoteness left", "Grundy value left"]
-        parts.append(as_text([header[: len(rows[0])], *rows]))
+        header = ["bite", "result", *(f"{name} left" for name in _known(solution))]
+        parts.append(as_text([header, *rows]))
     return "\n\n".join(parts)

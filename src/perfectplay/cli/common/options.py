@@ -33,6 +33,13 @@ SeedOption = Annotated[
 ]
 
 
+def table_format(chosen: Format, as_json: bool) -> Format:
+    """Return the format that `--format` and `--json` ask for between them."""
+    if as_json and chosen not in (Format.text, Format.json):
+        raise InputError(f"Give --json or --format {chosen}, not both.")
+    return Format.json if as_json else chosen
+
+
 def level_option(kind: type[Game[Any, Any]]) -> Any:
     """Return the annotation of `--level` for a `kind` of game."""
     return Annotated[Literal[levels(kind)], typer.Option(help="How the computer plays.")]

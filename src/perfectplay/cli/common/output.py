@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from perfectplay.advice import Advice, Remedy, spelled
 
@@ -40,7 +40,7 @@ def note(text: str) -> None:
     print(spelled(text, as_flag), file=sys.stderr, flush=True)
 
 
-def with_notes(answer: dict[str, object], notes: Iterable[str]) -> dict[str, object]:
+def with_notes(answer: dict[str, Any], notes: Iterable[str]) -> dict[str, object]:
     """Return a JSON answer with its `notes`, if there are any, in the words of `note`."""
     said = [spelled(text, as_flag) for text in notes]
     return answer | {"notes": said} if said else answer

@@ -12,8 +12,9 @@ from perfectplay.chomp.plain.oracle import PROOFS_ONLY, search_work
 from perfectplay.chomp.plain.proofs import proof_for
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.solver.boxes import table_to_json
-from perfectplay.chomp.solver.positions import Solution, with_moves
-from perfectplay.chomp.values.lookup import MOST_WORK
+from perfectplay.chomp.solver.moves import with_moves
+from perfectplay.chomp.solver.solution import Solution
+from perfectplay.chomp.values.costs import MOST_WORK
 from perfectplay.draw import states_svg
 from perfectplay.errors import PerfectPlayError, TooLargeError
 from perfectplay.web import limits
@@ -49,7 +50,7 @@ async def solve(request: Request, query: Annotated[models.ChompSolveQuery, Query
             return Solution(position, wins).to_json()
         limits.at_most(limits.MAX_SQUARES, position.squares, "squares", "A list of bites")
         values = jobs.values(position) if search_work(position) <= MOST_WORK else None
-        return with_moves(position, wins, values).to_json()
+        return with_moves(Solution(position, wins), values).to_json()
 
     return await when_solved(request, work)
 

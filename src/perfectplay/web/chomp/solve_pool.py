@@ -11,9 +11,10 @@ from typing import Any, Literal, Unpack
 
 from perfectplay.chomp.notation import describe
 from perfectplay.chomp.plain.oracle import Oracle, search_work, shape_covers, shape_to_solve
-from perfectplay.chomp.position import Position, count_shapes
+from perfectplay.chomp.position import Position, count_shapes, holds
 from perfectplay.chomp.settings import Settings, memory_budget
-from perfectplay.chomp.solver.choose import estimate, fits, oracle_for
+from perfectplay.chomp.solver.choose import job_for, oracle_for, quickest
+from perfectplay.chomp.solver.solving import load_kernels
 from perfectplay.chomp.values.lookup import Values
 from perfectplay.errors import PerfectPlayError, TooLargeError
 from perfectplay.prose import capital
@@ -67,7 +68,7 @@ class Job:
             return bool(self.result.result().covers(position))
         if self.kind == "oracle":
             return shape_covers(self.shape, position)
-        return self.shape.contains(position) or self.shape.contains(position.mirror())
+        return holds(self.shape, position)
 
 
 class SolvePool:
@@ -110,13 +111,14 @@ class SolvePool:
         self._plan("oracle", position)
 
     def warm_up(self) -> None:
-        """Load the kernels in the background, by solving a box that holds most games."""
+        """In the background, solve a box that holds most games, and load the kernels."""
 
         def start() -> None:
             """Start both jobs, and let neither be given up."""
             with contextlib.suppress(PerfectPlayError):
                 self.job("oracle", _WARM_BOX).wanted_at = math.inf
                 self.job("values", _WARM_VALUES).wanted_at = math.inf
+                load_kernels()
 
         threading.Thread(target=start, daemon=True).start()
 
@@ -142,12 +144,9 @@ class SolvePool:
             if nbytes <= self.budget:
                 return Job(kind, position, seconds, nbytes)
             name = f"the remoteness of {name}"
-        elif self.settings.get("tablebase"):
-            oracle_for(position, **self.settings)  # Refuses a position outside it.
-            return Job(kind, shape_to_solve(position), 0, 0)
         # The library's own refusal would suggest a size that fits the memory, but takes too long.
-        elif fits(position, self.settings):
-            seconds, nbytes = estimate(position, **self.settings)
+        elif method := quickest(job_for(position, self.settings)):
+            seconds, nbytes = method.seconds, method.nbytes
             if seconds > MAX_SOLVE_SECONDS:
                 raise TooLargeError(
                     f"{capital(name)} is too large to solve here: the server takes what needs "

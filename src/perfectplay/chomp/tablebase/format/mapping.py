@@ -3,42 +3,71 @@
 import mmap
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perfectplay.chomp.sieve.lists.lookup import BAD_DIRECTORY
-from perfectplay.chomp.sieve.lists.packing import Lists
-from perfectplay.chomp.sieve.lists.store import split_key
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Bytes
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, LISTS, Header, damaged
 from perfectplay.errors import StorageError
 from perfectplay.files import storage_errors
 
-
-def _map(path: Path, size: int, scattered: bool) -> Bytes:
-    """Map the first `size` bytes of a file for reading, until the last array over them is gone."""
-    if not size:
-        return np.frombuffer(b"", np.uint8)
-    with storage_errors(f"Cannot read {path}"), path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size < size:
-            raise damaged(path, f"it is shorter than {size:,} bytes")
-        mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
-        if scattered and hasattr(mmap, "MADV_RANDOM"):
-            mapped.madvise(mmap.MADV_RANDOM)
-    return np.frombuffer(mapped, np.uint8)
+if TYPE_CHECKING:
+    from perfectplay.chomp.sieve.lists.packing import Lists
 
 
-def map_lists(folder: Path, header: Header, scattered: bool = False) -> Lists:
-    """Return the lists that `header` vouches for.
+def _cut_short(path: Path, size: int) -> StorageError:
+    """Return the error for a file that should have `size` bytes."""
+    return damaged(path, f"it is shorter than {size:,} bytes")
+
+
+class Mapped(NamedTuple):
+    """The files that are not empty, by name. Each stays mapped until its last array is gone."""
+
+    folder: Path
+    maps: dict[str, mmap.mmap]
+
+    @property
+    def arrays(self) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+        """The bytes of the lists, and the words of the directory."""
+        data, directory = (self.maps.get(name, b"") for name in (LISTS, DIRECTORY))
+        return np.frombuffer(data, np.uint8), np.frombuffer(directory, np.int64)
+
+    def check_lengths(self) -> None:
+        """Refuse a file that has been cut short, since to read past its end kills the process."""
+        for name, mapped in self.maps.items():
+            with storage_errors(f"Cannot read {self.folder / name}"):
+                if mapped.size() < len(mapped):
+                    raise _cut_short(self.folder / name, len(mapped))
+
+
+def map_files(folder: Path, header: Header, scattered: bool = False) -> Mapped:
+    """Map, for reading, the bytes that `header` vouches for.
 
     `scattered` is for look-ups, where reading ahead would take twenty times as much off the disk.
     """
-    directory, data = (
-        _map(folder / name, header.file_sizes()[name], scattered) for name in (DIRECTORY, LISTS)
-    )
-    return Lists(data, directory.view(np.int64), split_key(header.split))
+    maps = {}
+    for name, size in header.file_sizes().items():
+        path = folder / name
+        if size:
+            with storage_errors(f"Cannot read {path}"), path.open("rb") as file:
+                if os.fstat(file.fileno()).st_size < size:
+                    raise _cut_short(path, size)
+                maps[name] = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
+                if scattered and hasattr(mmap, "MADV_RANDOM"):
+                    maps[name].madvise(mmap.MADV_RANDOM)
+    return Mapped(folder, maps)
+
+
+def map_lists(folder: Path, header: Header, scattered: bool = False) -> "Lists":
+    """Return what `map_files` does, as the kernels take it."""
+    from perfectplay.chomp.sieve.lists.packing import Lists
+
+    return Lists(*map_files(folder, header, scattered).arrays, header.key)
 
 
 def failed_check(folder: Path, fault: int) -> StorageError:
     """Return the error for a fault that a kernel found."""
+    from perfectplay.chomp.sieve.lists.lookup import BAD_DIRECTORY
+
     return damaged(folder / (DIRECTORY if fault == BAD_DIRECTORY else LISTS), "a checksum is wrong")

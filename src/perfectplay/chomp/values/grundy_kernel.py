@@ -1,4 +1,4 @@
-"""Grundy values of all the bars in a box, by the sieve's dead prefixes with sets for bits.
+"""Grundy values of chosen positions in a shape, by the sieve's dead prefixes with sets for bits.
 
 Positions come in falling rank. A bite to column c leaves the rows above it, cuts a run of rows that
 ends at some row r to exactly c, and spares the rows under r. So each position adds its value, for
@@ -10,17 +10,17 @@ long as the rows under r stay as they are, and they start as a copy of the sets 
 The values one bite from a position are the union, over r, of sets[r][r - 1] at its own prefix.
 """
 
-import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from perfectplay.chomp.position import Position
+from perfectplay.chomp.position import Position, canonical
 from perfectplay.chomp.settings import Settings, memory_budget, reporter
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, lowest_bit, without_refcount
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import flatten, full_length, get, row_count, size
 from perfectplay.chomp.sieve.plan.budget import too_large
-from perfectplay.chomp.sieve.plan.costs import START_BYTES
-from perfectplay.chomp.sieve.plan.ranks import block_sizes
+from perfectplay.chomp.sieve.plan.ranks import block_sizes, rank
+from perfectplay.chomp.values.costs import grundy_memory, set_words, words_a_position
 from perfectplay.jit import inlined, kernel
 
 WORDS_PER_CALL = 1 << 27  # A fraction of a second, between chances to report and to be stopped.
@@ -40,15 +40,19 @@ def _least_missing(sets: Words, places: Words, words: int) -> int:
 
 @kernel
 def _visit(
-    sizes: Words, sets: Words, starts: Words, words: int, lengths: Words, count: int, bars: Words
-) -> None:
-    """Value the `count` positions after the one in `lengths`, which moves, and note each bar's.
+    sizes: Words, sets: Words, starts: Words, words: int, lengths: Words, count: int, wanted: Words
+) -> int:
+    """Value the `count` positions after the one in `lengths`, which moves.
+
+    `wanted` has falling ranks, and then -1. Each one that is met is replaced by its value, and
+    the number of those is returned.
 
     Values are kept one too high, so that the lone poison is 1 and the empty board adds nothing.
     """
     sizes, sets, starts, lengths = without_refcount((sizes, sets, starts, lengths))
     rows = row_count(sizes)
     prefix_ranks, places = np.zeros(rows + 1, np.int64), np.zeros(rows, np.int64)
+    met = 0
     for _ in range(count):
         grown = 1
         while lengths[grown] == full_length(sizes, grown):
@@ -72,38 +76,39 @@ def _visit(
                 prefix = row - 1
             place = starts[row, prefix] + prefix_ranks[prefix] * words
             sets[np.uint64(place + (value >> 6))] |= 1 << (value & 63)
-            if prefix == 0 and (row == rows or lengths[row + 1] == 0):
-                bars[row, lengths[1]] = value - 1
+        if prefix_ranks[rows] == get(wanted, met):
+            wanted[met] = value - 1
+            met += 1
+    return met
 
 
-def _set_words(box: Position) -> int:
-    """Return the number of words in one set of values."""
-    return box.squares // 64 + 1
-
-
-def _memory(box: Position) -> float:
-    """Return the bytes that `bar_values` needs for a canonical box."""
-    # Summing the block sizes over both the prefix and the row gives one binomial coefficient.
-    rows, cols = min(box.height - 1, 40), box.width + 2  # Past 40 rows, a lower bound will do.
-    return START_BYTES + 8.0 * _set_words(box) * math.comb(rows + cols, rows)
-
-
-def bar_values(box: Position, settings: Settings) -> list[list[int]]:
-    """Return the Grundy value of each bar in a canonical box, by [rows][cols] counted from 1."""
-    budget = memory_budget(settings)
-    if _memory(box) > budget:
-        raise too_large(box, _memory(box), budget, lambda bar: _memory(bar) <= budget)
-    sizes, words, end = block_sizes(box.rows), _set_words(box), 0
-    starts = np.zeros((box.height + 1, box.height), np.int64)
-    for row in range(1, box.height + 1):
+def grundy_values(
+    shape: Position, positions: Iterable[Sequence[int]], settings: Settings
+) -> list[int]:
+    """Return the Grundy value of each of `positions`, given as rows, inside `shape`."""
+    sizes, words, end = block_sizes(shape.rows), set_words(shape), 0
+    starts = np.zeros((shape.height + 1, shape.height), np.int64)
+    for row in range(1, shape.height + 1):
         for prefix in range(row):
             starts[row, prefix], end = end, end + sizes[prefix][0] * words
-    sets, lengths = np.zeros(end, np.int64), np.zeros(box.height + 1, np.int64)
-    bars = np.zeros((box.height + 1, box.width + 1), np.int64)
+    sets, lengths = np.zeros(end, np.int64), np.zeros(shape.height + 1, np.int64)
+    ranks, order = np.unique([-rank(sizes, rows) for rows in positions], return_inverse=True)
+    wanted, met = np.append(-ranks, -1), 0
     table, report, count = flatten(sizes), reporter(settings), sizes[-1][0] - 1
-    stride = max(1, WORDS_PER_CALL // ((words + 16) * box.height))
+    stride = max(1, WORDS_PER_CALL // words_a_position(shape))
     for done in range(0, count, stride):
         report(done / count)
-        _visit(table, sets, starts, words, lengths, min(stride, count - done), bars)
+        met += _visit(table, sets, starts, words, lengths, min(stride, count - done), wanted[met:])
     report(1.0)
-    return [row.tolist() for row in bars]
+    found: list[int] = wanted[order].tolist()
+    return found
+
+
+def bar_values(asked: Position, settings: Settings) -> list[list[int]]:
+    """Return the Grundy value of each bar in a box laid wide, by [rows][cols] counted from 1."""
+    box, budget = canonical(asked), memory_budget(settings)
+    if (need := grundy_memory(box)) > budget:
+        raise too_large(asked, need, budget, lambda bar: grundy_memory(bar) <= budget)
+    bars = ((n,) * m for m in range(1, box.height + 1) for n in range(1, box.width + 1))
+    values = np.reshape(grundy_values(box, bars, settings), (box.height, box.width))
+    return [row.tolist() for row in np.pad(values, (1, 0))]
