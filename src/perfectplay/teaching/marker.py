@@ -1,11 +1,25 @@
 """What a game must give for its students' work to be marked."""
 
 import importlib
-from typing import Any, Protocol
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from perfectplay import GAMES
 from perfectplay.errors import InputError
-from perfectplay.teaching.marks import Marks
+from perfectplay.teaching.marks import Marks, Wrong
+
+
+class Case(NamedTuple):
+    """One input for a student's program."""
+
+    name: str
+    input: str
+    judge: Callable[[str], Wrong | None]
+    """Says what is wrong with an answer, and raises InputError where the text holds none.
+
+    Among the facts may be "habits": the usual faults that give this answer, as words that can
+    follow "the answer is".
+    """
 
 
 class Marker(Protocol):
@@ -13,6 +27,9 @@ class Marker(Protocol):
 
     def mark_table(self, data: str | bytes, sheet: str | None) -> Marks:
         """Mark the table that the game's assignment asks for."""
+
+    def cases(self) -> Sequence[Case]:
+        """List the inputs for a program, from small to large."""
 
 
 def marker_for(game: str, **options: Any) -> Marker:

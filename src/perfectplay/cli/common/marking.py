@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from perfectplay.cli.common.options import JsonOption
-from perfectplay.cli.common.output import note, with_notes
+from perfectplay.cli.common.output import note, progress_bar, with_notes
 from perfectplay.errors import InputError
 from perfectplay.files import read_bytes
 from perfectplay.prose import counted
@@ -33,6 +33,21 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
         sheet: Annotated[
             str | None, typer.Option(help="A workbook's sheet, by name or number.")
         ] = None,
+        program: Annotated[
+            str | None,
+            typer.Option(metavar="COMMAND", help="Run this program on test cases. No sandbox."),
+        ] = None,
+        each: Annotated[
+            Path | None, typer.Option(metavar="DIR", help="Run every student's program in here.")
+        ] = None,
+        answer: Annotated[
+            str | None,
+            typer.Option(metavar="REGEX", help="A program's answer is the first match of this."),
+        ] = None,
+        timeout: Annotated[
+            float | None,
+            typer.Option(metavar="SECONDS", help="A program's time for a case. By default, 10."),
+        ] = None,
         output: Annotated[
             Path | None,
             typer.Option("--output", "-o", metavar="FILE", help="A gradebook: .csv or .xlsx."),
@@ -43,11 +58,20 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
         """Mark what the arguments name. `flags` are the game's own."""
         from perfectplay import teaching
 
-        if file is None:
-            raise InputError("There is nothing to mark: give a file.")
         _check_output(output, file)
-        marks = teaching.mark_table(game, read_bytes(file), sheet=sheet, **own_options(**flags))
-        _hand_back(marks, Path(file).stem, output, as_json)
+        options = own_options(**flags)
+        if program is None and each is None:
+            if file is None:
+                raise InputError("There is nothing to mark: give a file, --program or --each.")
+            if answer is not None or timeout is not None:
+                raise InputError("--answer and --timeout go with --program or --each.")
+            marks = teaching.mark_table(game, read_bytes(file), sheet=sheet, **options)
+        elif file is not None or sheet is not None:
+            raise InputError("Give a file or a program, not both; put quotes round a command.")
+        else:
+            limit = {} if timeout is None else {"timeout": timeout}
+            marks = _run(game, program, each, answer=answer, **limit, **options)
+        _hand_back(marks, Path(file).stem if file else str(program), output, as_json)
 
     *shared, _ = inspect.signature(mark).parameters.values()
     own = inspect.signature(own_options).parameters.values()
@@ -55,6 +79,17 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
     mark.__annotations__ |= own_options.__annotations__
     mark.__doc__ = f"{own_options.__doc__}\n\nThe exit status is 1 if anything is wrong."
     return mark
+
+
+def _run(game: str, program: str | None, each: Path | None, **options: Any) -> "Marks":
+    """Mark one `program`, or `each` program in a folder, showing the progress."""
+    from perfectplay.teaching.programs.folder import mark_programs
+    from perfectplay.teaching.programs.trial import mark_program
+
+    with progress_bar("Marking") as progress:
+        if each is None:
+            return mark_program(game, program or "", progress=progress, **options)
+        return mark_programs(game, each, program, progress=progress, **options)
 
 
 def _check_output(output: Path | None, *inputs: str | None) -> None:

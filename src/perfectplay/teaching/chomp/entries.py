@@ -70,6 +70,13 @@ def parse_bites(text: str) -> tuple[Bite, ...]:
     return tuple(bite for bite in bites if bite != (-1, -1))
 
 
+def bites_in_words(text: str) -> tuple[Bite, ...]:
+    """Read the bites on a line that may have words too: any in brackets, or its two numbers."""
+    pairs = [f"{row},{col}" for row, col in _BRACKETED.findall(text)]
+    numbers = re.findall(r"-?\d+", _BAR.sub("", text))
+    return parse_bites(" ".join(pairs or (numbers if len(numbers) == 2 else [text])))
+
+
 def _start(rows: list[Record]) -> int:
     """Return the index of the first of `rows` that is no title or header in unknown words."""
     for at, row in enumerate(rows):

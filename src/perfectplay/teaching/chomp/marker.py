@@ -1,6 +1,7 @@
 """Chomp's part in marking: which bites are right, and what beats the others."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import Unpack
 
 from perfectplay.chomp.notation import format_bite
@@ -10,17 +11,26 @@ from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.solver.boxes import table
 from perfectplay.chomp.solver.positions import solve_all
 from perfectplay.prose import counted
-from perfectplay.teaching.chomp.entries import read_entries
+from perfectplay.teaching.chomp.entries import bites_in_words, read_entries
+from perfectplay.teaching.marker import Case
 from perfectplay.teaching.marks import Marks, Wrong
 
 Bar = tuple[int, int]
 
 MAX_REFUTED_SHAPES = 10**10  # The reply in a larger position takes more than some seconds to find.
 
+# Both ways round, as rows and columns get swapped, and past the bars that a proof settles. 1x1 is
+# left out, as programs differ on it. A search with no memory of positions stops at about 5x6.
+PROGRAM_BARS = sorted(
+    {(m, n) for m in range(1, 6) for n in range(1, 6) if m * n > 1}
+    | {(1, 10), (2, 9), (9, 2), (3, 7), (3, 10), (4, 7), (7, 4), (5, 6), (6, 6), (6, 7), (7, 8)},
+    key=lambda bar: (bar[0] * bar[1], bar),
+)
+
 # Ways in which a whole table is often written, each with what turns its bites into ours.
 _HABITS: dict[str, Callable[[int, int], Bite]] = {
     "counted from 1": lambda row, col: (row - 1, col - 1),
-    "with rows and columns swapped": lambda row, col: (col, row),
+    "read with rows and columns swapped": lambda row, col: (col, row),
     "counted from 1, with rows and columns swapped": lambda row, col: (col - 1, row - 1),
 }
 
@@ -48,6 +58,23 @@ class Marker:
         wrong = {bar: bites for bar, bites in given.items() if not _is_right(bites, wins[bar])}
         notes += [*_habits(given, wins, len(wrong)), *_left_out(given)]
         return Marks(len(given) - len(wrong), tuple(self._refuted(wrong, wins)), tuple(notes))
+
+    def cases(self) -> list[Case]:
+        """List the bars for a program, which reads m and n on two lines."""
+        wins = self._wins(PROGRAM_BARS)
+        return [
+            Case(f"{m}x{n}", f"{m}\n{n}\n", partial(self._judge, (m, n), wins))
+            for m, n in PROGRAM_BARS
+        ]
+
+    def _judge(self, bar: Bar, wins: BiteTable, answer: str) -> Wrong | None:
+        """Say what is wrong with a program's `answer` for `bar`, if anything is."""
+        bites = bites_in_words(answer)
+        if _is_right(bites, wins[bar]):
+            return None
+        [(text, facts)] = self._refuted({bar: bites}, wins)
+        habits = [f"right if {habit}" for habit in _HABITS if _mends(habit, bites, wins[bar])]
+        return Wrong(text, {**facts, "habits": habits})
 
     def _wins(self, bars: Collection[Bar]) -> BiteTable:
         """Return the winning bites of `bars`, from one table where they fill much of its box."""
@@ -85,6 +112,11 @@ def _is_right(bites: Collection[Bite], wins: Collection[Bite]) -> bool:
     return set(bites) <= set(wins) and bool(bites) == bool(wins)
 
 
+def _mends(habit: str, bites: Collection[Bite], wins: Collection[Bite]) -> bool:
+    """Say whether `bites` are right where they are written by `habit`."""
+    return _is_right([_HABITS[habit](*bite) for bite in bites], wins)
+
+
 def _is_on(bite: Bite, bar: Bar) -> bool:
     """Say whether `bite` is a square of `bar`."""
     return 0 <= bite[0] < bar[0] and 0 <= bite[1] < bar[1]
@@ -114,16 +146,13 @@ def _truth(wins: tuple[Bite, ...]) -> str:
 def _habits(given: BiteTable, wins: BiteTable, wrong: int) -> Iterator[str]:
     """Yield a note if another way to name the squares mends most of the `wrong` entries."""
     still_wrong = {
-        habit: sum(
-            not _is_right([ours(*bite) for bite in bites], wins[bar])
-            for bar, bites in given.items()
-        )
-        for habit, ours in _HABITS.items()
+        habit: sum(not _mends(habit, bites, wins[bar]) for bar, bites in given.items())
+        for habit in _HABITS
     }
     habit, least = min(still_wrong.items(), key=lambda each: each[1])
     if 2 * least < wrong:
         rest = f", but for {counted(least, 'bar')}" if least else ""
-        yield f"The table would be right {habit}{rest}."
+        yield f"The table would be right if {habit}{rest}."
 
 
 def _left_out(given: BiteTable) -> Iterator[str]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.tabulation import Table
 from perfectplay.errors import InputError
+from perfectplay.teaching.coins.cases import cases
 from perfectplay.teaching.coins.values import mark_values
+from perfectplay.teaching.marker import Case
 from perfectplay.teaching.marks import Marks
 
 
@@ -22,3 +24,9 @@ class Marker:
             cause = "A table V can be marked only against its row"
             raise InputError(Advice(cause, Remedy("coins", "gives the row")))
         return mark_values(Table(self._coins), data, sheet)
+
+    def cases(self) -> list[Case]:
+        """List the rows for a program, which reads a count and then a row."""
+        if self._coins is not None:
+            raise InputError("A row goes with a table V. A program is tried on rows of our own.")
+        return cases()

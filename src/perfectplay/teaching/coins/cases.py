@@ -1,0 +1,83 @@
+"""The rows that a student's program is tried on, and the judging of its totals.
+
+As in the course, each has an even number of whole coins above 0. Each coin fits 32 bits.
+"""
+
+import re
+from functools import partial
+from random import Random
+
+from perfectplay.coins.odd_or_even import place_totals
+from perfectplay.coins.players import greedy
+from perfectplay.coins.reading.number import parse_value
+from perfectplay.coins.row import Row, Side
+from perfectplay.coins.solver import solve
+from perfectplay.errors import InputError
+from perfectplay.game import Match
+from perfectplay.teaching.marker import Case
+from perfectplay.teaching.marks import Wrong
+
+_BILLION = 10**9
+_CHOSEN = [
+    *([1, 2], [2, 1], [3, 3]),
+    *([3, 10, 2, 1], [1, 2, 10, 3]),  # The larger end loses.
+    *([2, 1, 5, 2], [2, 5, 1, 2], [4, 4, 4, 4]),  # The ends tie, and it matters which is taken.
+    *([3, 2, 2, 3, 1, 2], [2, 1, 3, 2, 2, 3]),  # Perfect play beats odd-or-even play.
+    [2 * _BILLION, _BILLION + 1, 2 * _BILLION - 1, 3],  # The total passes 31 bits,
+    [2 * _BILLION - step for step in (0, 7, 1, 3, 9, 2)],  # and here 32.
+]
+# The length and the largest coin of each random row. Small coins give ties, and no search of every
+# game ends on the last few.
+_DRAWN = [*((length, most) for length in range(4, 18, 2) for most in (4, 30)), (20, 2 * _BILLION)]
+_DRAWN += [(50, 100), (100, 1000), (200, 10**6)]
+
+_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+
+
+def cases() -> list[Case]:
+    """List the cases, by length and then by the sum of the coins. They are always the same."""
+    rng = Random(0)
+    drawn = [[1 + int(most * rng.random()) for _ in range(length)] for length, most in _DRAWN]
+    rows = sorted([*_CHOSEN, *drawn], key=lambda row: (len(row), sum(row)))
+    return [
+        Case(_name(row), f"{len(row)}\n{' '.join(map(str, row))}\n", partial(_judge, row))
+        for row in rows
+    ]
+
+
+def _name(row: list[int]) -> str:
+    """Name a row, with only the start of a long one."""
+    more = f" ... ({len(row)} coins)" if len(row) > 12 else ""
+    return f"Row {' '.join(map(str, row[: 6 if more else 12]))}{more}"
+
+
+def _judge(row: list[int], answer: str) -> Wrong | None:
+    """Say what is wrong with the total in `answer`: its one number, or the one after a colon."""
+    # In "Player 1 gets 11", the 1 is a name.
+    said = re.sub(r"(?i)\b(?:player|speler) ?1\b(?=\D+\d)", "", answer)
+    numbers = _NUMBER.findall(said)
+    if len(numbers) > 1 and len(parts := re.split("[:=]", said)) == 2:
+        numbers = _NUMBER.findall(parts[1])
+    if len(numbers) != 1:
+        raise InputError("The answer must be one number.")
+    given, right = parse_value(numbers[0], "separator"), int(solve(row).first)
+    if given == right:
+        return None
+    habits = [habit for habit, total in _habits(row, right).items() if total == given]
+    if right >= 2**31 and given < 2**32:
+        habits.append("for a total that does not fit 32 bits")
+    facts = {"given": given, "expected": right, "habits": habits}
+    return Wrong(f"{_name(row)}: the first player gets {right}, not {numbers[0]}.", facts)
+
+
+def _habits(row: list[int], right: int) -> dict[str, object]:
+    """Return what the usual wrong methods give on `row`, whose total is `right`."""
+    match: Match[Row, Side] = Match(Row(row))
+    list(match.run(greedy, greedy))
+    return {
+        "what the first player gets when both take the larger end": match.state.taken[0],
+        "what the odd-or-even strategy gets": max(place_totals(row)),
+        "what the first player gets against a greedy opponent": solve(row, against="greedy").first,
+        "the second player's total": sum(row) - right,
+        "the first player's lead, and not the total": 2 * right - sum(row),
+    }

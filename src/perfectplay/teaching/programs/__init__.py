@@ -1,0 +1,1 @@
+"""Running students' programs, and marking what they print. This is no sandbox."""

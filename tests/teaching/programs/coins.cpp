@@ -1,0 +1,27 @@
+// A student's program for coins in a row. TOTAL is the type of a total, and PLAYS makes it go on.
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+
+#ifndef TOTAL
+#define TOTAL long long
+#endif
+
+int main() {
+    int n;
+    if (scanf("%d", &n) != 1) return 1;
+    std::vector<int> c(n);
+    for (int &coin : c)
+        if (scanf("%d", &coin) != 1) return 1;
+    std::vector<std::vector<TOTAL>> V(n, std::vector<TOTAL>(n));
+    for (int i = 0; i + 1 < n; i++) V[i][i + 1] = std::max(c[i], c[i + 1]);
+    for (int gap = 3; gap < n; gap += 2)
+        for (int i = 0, j = gap; j < n; i++, j++)
+            V[i][j] = std::max(c[i] + std::min(V[i + 2][j], V[i + 1][j - 1]),
+                               c[j] + std::min(V[i + 1][j - 1], V[i][j - 2]));
+    printf("Player 1 gets %lld\n", (long long)V[0][n - 1]);
+#ifdef PLAYS
+    while (getchar() != 'L') {
+    }
+#endif
+}
