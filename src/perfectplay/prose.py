@@ -24,6 +24,16 @@ def as_text(blocks: Iterable[Block], width: int | None = None) -> str:
     )
 
 
+def as_html(blocks: Iterable[Block]) -> str:
+    """Write blocks as HTML, for a notebook."""
+    from html import escape
+
+    return "\n".join(
+        f"<pre>{escape(text)}</pre>" if fixed else f"<p>{escape(text)}</p>"
+        for text, fixed in blocks
+    )
+
+
 def _wrapped(paragraph: str, width: int) -> str:
     """Wrap a paragraph, keeping a short run of numbers, such as a row of coins, on one line."""
     from textwrap import fill

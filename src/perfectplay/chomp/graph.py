@@ -57,6 +57,12 @@ class StateGraph:
     states: tuple[Node, ...]
     actions: tuple[Edge, ...]
 
+    def _repr_svg_(self) -> str:
+        """Draw the graph in a notebook."""
+        from perfectplay.draw.chomp.states import states_svg
+
+        return states_svg(self)
+
 
 def state_graph(
     position: PositionLike,

@@ -12,7 +12,7 @@ from perfectplay.coins.row import Row, Side, as_row, parse_side
 from perfectplay.coins.solver import Solution, final_totals, solve
 from perfectplay.errors import TooLargeError
 from perfectplay.game import Match, Player, leader
-from perfectplay.prose import Block, as_text, columns
+from perfectplay.prose import Block, as_html, as_text, columns
 
 __all__ = ["Explanation", "explain"]
 
@@ -68,6 +68,10 @@ class Explanation:
         trials = {"greedy": self.greedy, "odd_or_even": self.odd_or_even}
         written = {name: trial._asdict() if trial else None for name, trial in trials.items()}
         return {**self.solution.to_dict(), **written, "text": self.text}
+
+    def _repr_html_(self) -> str:
+        """Show the explanation in a notebook."""
+        return as_html(self.blocks)
 
 
 def explain(coins: Iterable[object], *, all_moves: bool = False) -> Explanation:

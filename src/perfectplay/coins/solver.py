@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from perfectplay.coins.exact import Number, from_units
+from perfectplay.coins.exact import Number, format_number, from_units
 from perfectplay.coins.methods import diagonals, fusion
 from perfectplay.coins.row import SIDES, Side, as_row, units_of
 from perfectplay.coins.units import Units, as_ints, sums_fit_64_bits, total
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.progress import Progress, part_of, unreported
+from perfectplay.prose import Block, as_html
 
 MAX_QUADRATIC = 2_000_000
 MAX_QUADRATIC_PAST_64_BITS = 20_000
@@ -42,6 +43,14 @@ class Solution:
         data: dict[str, object] = {"first": self.first, "second": self.second}
         data["best"] = list(self.best)
         return data if self.line is None else data | {"line": self.line}
+
+    def _repr_html_(self) -> str:
+        """Give the result in a notebook, in words."""
+        first, second = map(format_number, (self.first, self.second))
+        ends = "either end" if self.best[1:] else f"the {self.best[0]} end"
+        result = f"The player to move gets {first} and the other {second}, by taking {ends}."
+        game = [Block(f"The whole game: {self.line}.")] if self.line else []
+        return as_html([Block(result), *game])
 
 
 def solve(

@@ -133,3 +133,12 @@ class Table:
     def to_dict(self) -> dict[str, object]:
         """Return the object that `--format json` prints, for `to_json`."""
         return {"coins": list(self.coins), "table": self.rows()}
+
+    def _repr_svg_(self) -> str | None:
+        """Draw the table in a notebook, unless it is too large."""
+        from perfectplay.draw.coins import table_svg
+
+        try:
+            return table_svg(self)
+        except TooLargeError:
+            return None

@@ -1,6 +1,6 @@
 """Pictures of a row of coins, and of its table V."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from perfectplay.advice import Advice, Remedy
@@ -102,21 +102,22 @@ def _arrows(centre: Point, width: float) -> list[str]:
     ]
 
 
-def _sum(cell: Cell, top: float) -> tuple[list[str], Point]:
-    """Write out the sum of `cell` from `top` down. Returns it and its bottom right corner."""
+def _sum(cell: Cell, steps: Sequence[str], top: float) -> tuple[list[str], Point]:
+    """Write `steps` of the sum of `cell` from `top` down. Returns them and their far corner."""
     name = f"V({cell.i},{cell.j})"
     indent = svg.text_width(name, 11) + 2
     parts = [svg.text(indent - 2, top + 6, name, 11, svg.ORANGE, "end", font_weight=700)]
-    for line, step in enumerate(cell.steps):
+    for line, step in enumerate(steps):
         parts.append(svg.text(indent + 1, top + 6 + 15 * line, f"= {step}", 11, anchor="start"))
-    widest = max(svg.text_width(f"= {step}", 11) for step in cell.steps)
-    return parts, (indent + widest + 4, top + 15 * len(cell.steps))
+    widest = max(svg.text_width(f"= {step}", 11) for step in steps)
+    return parts, (indent + widest + 4, top + 15 * len(steps))
 
 
-def table_svg(table: Table, cell: tuple[int, int] | None = None) -> str:
+def table_svg(table: Table, cell: tuple[int, int] | None = None, *, blank: bool = False) -> str:
     """Draw the table V with a perfect game, and arrows from `cell` to those that it depends on.
 
-    `cell` is (i, j), counted from 1; by default it is the whole row.
+    `cell` is (i, j), counted from 1; by default it is the whole row. `blank` leaves out the
+    values and the game, and gives arrows and a formula only for a `cell` that is named.
     """
     count = len(table.coins)
     check_row_size(count)
@@ -143,27 +144,32 @@ def table_svg(table: Table, cell: tuple[int, int] | None = None) -> str:
         parts.append(svg.text(x, 6, f"j = {k}", 10, svg.GREY))
         parts.append(svg.text(0, y, f"i = {k}", 10, svg.GREY, "start"))
         parts.append(_coin(x, 30, _width(values[k, k]), values[k, k]))
-    path = table.path()
+    path = [] if blank else table.path()
+    shows_cell = cell is not None or not blank
     for here, there in pairwise(path):
         parts.append(svg.curve(svg.straight(centre(*here), centre(*there)), svg.BLUE, 4))
     for (i, j), words in values.items():
         picked = (i, j) == (chosen.i, chosen.j) or (i, j) in chosen.sources
         ink, weight = (svg.ORANGE, 700) if picked else (svg.INK, None)
         frame = _box(centre(i, j), width, _HIGH, _fill(i, j), (i, j) in path)
-        number = svg.text(*centre(i, j), words, _FONT, ink, font_weight=weight)
+        number = "" if blank else svg.text(*centre(i, j), words, _FONT, ink, font_weight=weight)
         kind = "cell" + " start" * (j - i < 2) + " path" * ((i, j) in path)
-        parts.append(svg.group([frame, number], f"V({i},{j}) = {words}", class_=kind))
+        name = f"V({i},{j})" if blank else f"V({i},{j}) = {words}"
+        parts.append(svg.group([frame, number], name, class_=kind))
     entries = [
         (_box((11, 6), 22, 12, _fill(1, 2), False), "starting diagonals: one coin or two"),
-        (_box((11, 6), 22, 12, svg.PAPER, True), "the path of a perfect game"),
+        *[(_box((11, 6), 22, 12, svg.PAPER, True), "the path of a perfect game")] * (not blank),
     ]
-    if chosen.sources:
+    if shows_cell and chosen.sources:
         parts += _arrows(centre(chosen.i, chosen.j), width)
         sample = svg.arrow(svg.straight((0, 6), (22 - svg.ARROW, 6)), (22, 6), svg.ORANGE, 1.5)
         entries.append((sample, "depends on"))
 
     x, y = centre(count, count)
-    worked, (sum_right, sum_bottom) = _sum(chosen, y + _HIGH)
+    steps = chosen.steps[:1] if blank else chosen.steps
+    worked, (sum_right, sum_bottom) = (
+        _sum(chosen, steps, y + _HIGH) if shows_cell else ([], (0, y + _HIGH))
+    )
     right = max(x + width / 2 + _GAP, sum_right)
     key, (key_right, bottom) = svg.legend(entries, sum_bottom + 8, right)
     title = f"The table V for the coins {' '.join(map(format_number, table.coins))}"

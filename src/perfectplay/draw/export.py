@@ -34,14 +34,14 @@ def check_target(path: Path, formats: Sequence[str] = PICTURES, coming: Path | N
     return form
 
 
-def _convert(drawing: str, form: Literal["pdf", "png"]) -> bytes:
-    """Turn SVG into PNG or PDF. A PDF has an A4 page wherever that leaves the drawing legible."""
+def _convert(drawing: str, form: Literal["pdf", "png"], crop: bool) -> bytes:
+    """Turn SVG into PNG or PDF. Without `crop`, a PDF is A4 if that leaves the drawing legible."""
     found = re.match(r'<svg [^>]*viewBox="\S+ \S+ (\d+) (\d+)"', drawing)
     if not found:
         raise InputError("Only this package's own drawings can be saved as PDF or PNG.")
     width, height = map(float, found.groups())
     page, scale = (width, height), 1.0
-    if form == "pdf":
+    if form == "pdf" and not crop:
         best, paper = max(
             (min((wide - 2 * _A4_MARGIN) / width, (high - 2 * _A4_MARGIN) / height), (wide, high))
             for wide, high in (_A4, _A4[::-1])
@@ -57,11 +57,14 @@ def _convert(drawing: str, form: Literal["pdf", "png"]) -> bytes:
     return run_typst({"main.typ": source.encode(), "drawing.svg": drawing.encode()}, form, ppi)
 
 
-def save(drawing: str, path: str | os.PathLike[str]) -> None:
-    """Write an SVG `drawing` as SVG, PDF or PNG, by the extension. A failure changes no file."""
+def save(drawing: str, path: str | os.PathLike[str], *, crop: bool = False) -> None:
+    """Write an SVG `drawing` as SVG, PDF or PNG, by the extension. A failure changes no file.
+
+    `crop` makes a PDF the size of the drawing, as the other formats always are.
+    """
     target = Path(path)
     form = check_target(target)
     if form == "svg":
         write_bytes(target, f"{drawing}\n".encode())
     else:
-        write_bytes(target, _convert(drawing, "pdf" if form == "pdf" else "png"))
+        write_bytes(target, _convert(drawing, "pdf" if form == "pdf" else "png", crop))

@@ -22,6 +22,16 @@ MARGIN = 8.0
 ARROW = 6.0
 
 
+class Drawing(str):
+    """The text of a whole SVG picture, which a notebook shows as the picture."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        """Give a notebook the plain text."""
+        return str(self)
+
+
 def _value(value: object) -> str:
     """Write the value of an attribute."""
     return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
@@ -109,11 +119,11 @@ def legend(entries: Sequence[tuple[str, str]], top: float, room: float) -> tuple
     return group(parts, class_="legend"), (right, y + 12)
 
 
-def document(parts: Iterable[str], width: float, height: float, title: str) -> str:
+def document(parts: Iterable[str], width: float, height: float, title: str) -> Drawing:
     """Return a whole drawing on white, with a margin round the `width` by `height` it fills."""
     wide, high = math.ceil(width + 2 * MARGIN), math.ceil(height + 2 * MARGIN)
     lines = ["", element("title", escape(title)), rect(-MARGIN, -MARGIN, wide, high, PAPER)]
-    return element(
+    markup = element(
         "svg",
         "\n".join([*lines, *parts, ""]),
         xmlns="http://www.w3.org/2000/svg",
@@ -124,3 +134,4 @@ def document(parts: Iterable[str], width: float, height: float, title: str) -> s
         style=SAME_WIDTH,
         role="img",
     )
+    return Drawing(markup)

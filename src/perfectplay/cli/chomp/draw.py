@@ -9,8 +9,10 @@ import typer
 from perfectplay.chomp import notation
 from perfectplay.chomp.graph import state_graph
 from perfectplay.cli.chomp.options import PositionArgument
+from perfectplay.cli.common.explaining import BlankOption, CropOption
 from perfectplay.cli.common.options import joined
 from perfectplay.cli.common.output import note
+from perfectplay.errors import InputError
 from perfectplay.files import write_bytes
 from perfectplay.prose import counted
 
@@ -21,6 +23,7 @@ class View(StrEnum):
     full = "full"
     strategy = "strategy"
     pruned = "pruned"
+    board = "board"
 
 
 def draw(
@@ -31,21 +34,35 @@ def draw(
     position: PositionArgument = None,
     view: Annotated[
         View,
-        typer.Option(help="All of it; the winning bite and every reply; or as far as a proof."),
+        typer.Option(
+            help="All states; the winning bite and every reply; as far as a proof; or one board."
+        ),
     ] = View.full,
     across: Annotated[
         bool, typer.Option("--across", help="Let play run from left to right, not downwards.")
     ] = False,
+    bite: Annotated[
+        str | None, typer.Option(metavar="I,J", help="Mark this bite, with --view board.")
+    ] = None,
+    blank: BlankOption = False,
+    crop: CropOption = False,
 ) -> None:
-    """Draw the states that play can reach, and the bites between them."""
-    from perfectplay.draw import export, states_dot, states_svg
+    """Draw the states that play can reach, or one board."""
+    from perfectplay.draw import board_svg, export, states_dot, states_svg
 
     start = notation.parse_position(joined(position))
+    if view is View.board:
+        marked = None if bite is None else notation.parse_bite(bite, start, start)
+        export.save(board_svg(start, None if blank else marked), output, crop=crop)
+        note(f"Wrote {output}: {notation.describe(start)}.")
+        return
+    if bite is not None:
+        raise InputError("--bite marks a bite on one board, so it needs --view board.")
     form = export.check_target(output, (*export.PICTURES, "dot"))
     graph = state_graph(start, view.value)
     if form == "dot":
-        write_bytes(output, states_dot(graph, across=across).encode())
+        write_bytes(output, states_dot(graph, across=across, blank=blank).encode())
     else:
-        export.save(states_svg(graph, across=across), output)
+        export.save(states_svg(graph, across=across, blank=blank), output, crop=crop)
     size = f"{counted(len(graph.states), 'state')} and {counted(len(graph.actions), 'bite')}"
     note(f"Wrote {output}: the {view} view of {notation.describe(start)}, with {size}.")

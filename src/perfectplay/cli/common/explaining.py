@@ -15,6 +15,10 @@ PictureOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Draw it to a .svg, .pdf or .png file."),
 ]
+CropOption = Annotated[
+    bool, typer.Option("--crop", help="Make a PDF the size of its drawing, and not A4.")
+]
+BlankOption = Annotated[bool, typer.Option("--blank", help="Leave the answers out of the drawing.")]
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:

@@ -26,7 +26,7 @@ def _frame(x: float, y: float, width: float, height: float) -> str:
     return svg.rect(x, y, width, height, svg.PALE_GOLD, rx=3, stroke=svg.INK, stroke_width=1.4)
 
 
-def _bar(rows: int, cols: int, wins: tuple[Bite, ...], x: float, y: float) -> str:
+def _bar(rows: int, cols: int, wins: tuple[Bite, ...], x: float, y: float, blank: bool) -> str:
     """Draw one bar and its winning bites, in the cell whose top left corner is (x, y)."""
     parts = [_frame(x + 1, y + 1, _CELL - 2, _BAR + len(wins) * _LINE + 6)] * (len(wins) > 1)
     size = min(_LARGEST_SQUARE, _BAR / max(rows, cols))
@@ -38,23 +38,27 @@ def _bar(rows: int, cols: int, wins: tuple[Bite, ...], x: float, y: float) -> st
         parts.append(svg.rect(*eaten, svg.CREAM))
     parts.append(svg.rect(left, top, width, height, "none", stroke=svg.CHOCOLATE, stroke_width=0.4))
     parts += (dot(left + (col + 0.5) * size, top + (row + 0.5) * size, 2.2) for row, col in wins)
-    for line, words in enumerate(list(map(format_bite, wins)) or ["none"]):
+    for line, words in enumerate(list(map(format_bite, wins)) or ["_____" if blank else "none"]):
         parts.append(svg.text(x + _CELL / 2, y + _BAR + (line + 1) * _LINE, words, 10))
-    title = f"{rows}x{cols}: {format_bites(wins) or 'no winning bite'}"
+    title = f"{rows}x{cols}" + f": {format_bites(wins) or 'no winning bite'}" * (not blank)
     return svg.group(parts, title, class_="bar several" if len(wins) > 1 else "bar")
 
 
-def bites_svg(bites: BiteTable) -> str:
-    """Draw the result of `chomp.table`, with a frame round each bar that has several bites."""
+def bites_svg(bites: BiteTable, *, blank: bool = False) -> str:
+    """Draw the result of `chomp.table`, with a frame round each bar that has several bites.
+
+    `blank` draws the bars whole, with a line for each answer.
+    """
     rows, cols = max(bites)
     check_table_size(rows, cols)
+    bites = dict.fromkeys(bites, ()) if blank else bites
     parts = [svg.text(_EDGE / 2, 6, "m \\ n", 10, svg.GREY, font_style="italic")]
     lefts = {n: _EDGE + (n - 1) * _CELL for n in range(1, cols + 1)}
     parts += (svg.text(x + _CELL / 2, 6, str(n), 12, font_weight=700) for n, x in lefts.items())
     y = 14.0
     for m in range(1, rows + 1):
         parts.append(svg.text(_EDGE / 2, y + _BAR - 4, str(m), 12, font_weight=700))
-        parts += (_bar(m, n, bites[m, n], x, y) for n, x in lefts.items())
+        parts += (_bar(m, n, bites[m, n], x, y, blank) for n, x in lefts.items())
         y += _BAR + 8 + _LINE * max(1, *(len(bites[m, n]) for n in lefts))
     entries = [
         (dot(11, 6, 3), "winning bite (row,col) of m rows by n columns"),
@@ -62,6 +66,6 @@ def bites_svg(bites: BiteTable) -> str:
         (_frame(0, 0, 22, 12), "several winning bites"),
     ]
     width = _EDGE + cols * _CELL
-    key, (right, bottom) = svg.legend(entries, y + 10, width)
+    key, (right, bottom) = svg.legend([] if blank else entries, y + 10, width)
     title = f"The winning bites of every bar up to {rows}x{cols}"
     return svg.document([*parts, key], max(width, right), bottom, title)

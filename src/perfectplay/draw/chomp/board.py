@@ -1,6 +1,8 @@
 """Pictures of a Chomp board."""
 
-from perfectplay.chomp.notation import describe, fits_a_screen, playable
+from collections.abc import Sequence
+
+from perfectplay.chomp.notation import describe, fits_a_screen, format_bite, playable
 from perfectplay.chomp.position import POISON, Bite, Position, PositionLike
 from perfectplay.draw import svg
 from perfectplay.prose import capital
@@ -44,23 +46,41 @@ def board_svg(position: PositionLike, bite: Bite | None = None) -> str:
     position = playable(position)
     if bite is not None:
         position.after(bite)  # Refuses a square that is not there.
+    return _board(position, () if bite is None else (bite,))
+
+
+def solved_svg(position: Position, wins: Sequence[Bite]) -> str:
+    """Draw a board with a dot on each of its winning bites `wins`, over a line that names them."""
+    verdict = f"wins by {' or '.join(map(format_bite, wins))}" if wins else "loses"
+    return _board(position, wins, f"The player to move {verdict}.")
+
+
+def _board(position: Position, bites: Sequence[Bite], caption: str = "") -> str:
+    """Draw a board with `bites` marked, over any `caption`. What a lone bite eats is pale."""
     title = capital(describe(position))
     if not fits_a_screen(position):
-        return _outline(position, title)
+        return _outline(position, title, caption)
     edge = 14.0
-    parts = [squares(position, edge, edge, _SQUARE, bite)]
+    parts = [squares(position, edge, edge, _SQUARE, bites[0] if len(bites) == 1 else None)]
     middles = [
         edge + (place + 0.5) * _SQUARE for place in range(max(position.width, position.height))
     ]
     parts += (svg.text(middles[col], 6, str(col), 10, svg.GREY) for col in range(position.width))
     parts += (svg.text(6, middles[row], str(row), 10, svg.GREY) for row in range(position.height))
-    if bite is not None:
-        parts.append(dot(middles[bite[1]], middles[bite[0]], 0.24 * _SQUARE))
+    parts += (dot(middles[col], middles[row], 0.24 * _SQUARE) for row, col in bites)
     width, height = edge + position.width * _SQUARE, edge + position.height * _SQUARE
+    return _captioned(parts, width, height, title, [caption])
+
+
+def _captioned(parts: list[str], width: float, height: float, title: str, lines: list[str]) -> str:
+    """Return the drawing of `parts`, which have this size, with `lines` of text under them."""
+    for line in filter(None, lines):
+        parts = [*parts, svg.text(0, height + 12, line, 10, anchor="start")]
+        width, height = max(width, svg.text_width(line, 10)), height + 18
     return svg.document(parts, width, height, title)
 
 
-def _outline(position: Position, title: str) -> str:
+def _outline(position: Position, title: str, caption: str) -> str:
     """Draw a large board as strips a point high, over a line that gives its size."""
     scale = _OUTLINE_SIDE / max(position.height, position.width)
     strips = max(1, round(position.height * scale))
@@ -70,5 +90,4 @@ def _outline(position: Position, title: str) -> str:
         for top, length in enumerate(lengths)
     ]
     size = f"{position.height:,} by {position.width:,}, too large to show each square"
-    parts.append(svg.text(0, strips + 12, size, 10, anchor="start"))
-    return svg.document(parts, max(_OUTLINE_SIDE, svg.text_width(size, 10)), strips + 18, title)
+    return _captioned(parts, _OUTLINE_SIDE, strips, title, [size, caption])

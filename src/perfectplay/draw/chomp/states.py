@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.graph import Edge, Node, StateGraph
 from perfectplay.chomp.notation import describe, format_bite
 from perfectplay.chomp.position import POISON, Position
@@ -9,14 +10,27 @@ from perfectplay.draw import svg
 from perfectplay.draw.chomp.board import squares
 from perfectplay.draw.graphviz import Layout, Link, Route, lay_out
 from perfectplay.draw.svg import Point
+from perfectplay.errors import InputError
 from perfectplay.prose import capital
 
 _SQUARE, _PAD, _LINE, _FONT = 10.0, 5.0, 11.0, 10.0
+_BLANK = "_______"  # As wide as "winning", and in the place of either verdict.
 
 
-def _colours(mover_wins: bool) -> tuple[str, str]:
-    """Return the line colour and the fill of a state."""
+def _colours(mover_wins: bool | None) -> tuple[str, str]:
+    """Return the line colour and the fill of a state. None stands for a verdict left out."""
+    if mover_wins is None:
+        return svg.GREY, svg.PAPER
     return (svg.BLUE, svg.PALE_BLUE) if mover_wins else (svg.ORANGE, svg.PALE_ORANGE)
+
+
+def _unsolved(graph: StateGraph) -> StateGraph:
+    """Return `graph` with one verdict throughout, so that not even its layout gives a hint."""
+    if graph.view == "strategy":
+        cause = "The strategy view is itself the answer, so it cannot be blank"
+        raise InputError(Advice(cause, Remedy("view", "can be", "full")))
+    states = tuple(state._replace(mover_wins=True) for state in graph.states)
+    return StateGraph(graph.view, states, tuple(e._replace(wins=False) for e in graph.actions))
 
 
 def _pen(wins: bool) -> tuple[str, float]:
@@ -24,9 +38,10 @@ def _pen(wins: bool) -> tuple[str, float]:
     return (svg.ORANGE, 2.2) if wins else (svg.GREY, 0.7)
 
 
-def _captions(state: Node) -> list[str]:
+def _captions(state: Node, blank: bool = False) -> list[str]:
     """Return the lines of text under a state's board."""
-    return ["winning" if state.mover_wins else "losing", *([state.proof] if state.proof else [])]
+    verdict = _BLANK if blank else "winning" if state.mover_wins else "losing"
+    return [verdict, *([state.proof] if state.proof else [])]
 
 
 def _state_size(state: Node) -> Point:
@@ -57,10 +72,10 @@ def _name(position: Position) -> str:
     return ",".join(map(str, position.rows))
 
 
-def _card(left: float, top: float, width: float, height: float, mover_wins: bool) -> str:
+def _card(left: float, top: float, width: float, height: float, mover_wins: bool | None) -> str:
     """Draw the frame of a state: round and light where it is won, square and heavy where lost."""
     line, fill = _colours(mover_wins)
-    corner, weight = (5, 0.8) if mover_wins else (0, 1.8)
+    corner, weight = (0, 1.8) if mover_wins is False else (5, 0.8)
     return svg.rect(left, top, width, height, fill, rx=corner, stroke=line, stroke_width=weight)
 
 
@@ -70,25 +85,26 @@ def _ring(left: float, top: float, width: float, height: float) -> str:
     return svg.rect(*box, "none", rx=5, stroke=svg.INK, stroke_width=3)
 
 
-def _state(state: Node, centre: Point, marked: bool) -> str:
+def _state(state: Node, centre: Point, marked: bool, blank: bool) -> str:
     """Draw a state's card, with its board and its captions."""
     (x, y), (width, height), position = centre, _state_size(state), state.position
     box = x - width / 2, y - height / 2, width, height
-    parts = [_ring(*box)] * marked + [_card(*box, state.mover_wins)]
+    wins = None if blank else state.mover_wins
+    parts = [_ring(*box)] * marked + [_card(*box, wins)]
     parts.append(squares(position, x - position.width * _SQUARE / 2, box[1] + _PAD, _SQUARE))
-    verdict, *proof = _captions(state)
+    verdict, *proof = _captions(state, blank)
     below = box[1] + _PAD + position.height * _SQUARE + 0.6 * _LINE
-    parts.append(svg.text(x, below, verdict, _FONT, _colours(state.mover_wins)[0], font_weight=700))
+    parts.append(svg.text(x, below, verdict, _FONT, _colours(wins)[0], font_weight=700))
     parts += (svg.text(x, below + _LINE, name, _FONT, font_style="italic") for name in proof)
     return svg.group(
         parts,
-        f"{capital(describe(position))}: {verdict} for the player to move",
-        class_=f"state {verdict}{' marked' * marked}",
+        capital(describe(position)) + f": {verdict} for the player to move" * (not blank),
+        class_="state" + f" {verdict}" * (not blank) + " marked" * marked,
         data_rows=_name(position),
     )
 
 
-def _label(action: Edge, route: Route) -> str:
+def _label(action: Edge, route: Route, blank: bool) -> str:
     """Draw a bite's label, on its arrow."""
     (x, y), (width, height) = route.label, _label_size(action)
     fill, line, ink = (
@@ -99,10 +115,11 @@ def _label(action: Edge, route: Route) -> str:
         svg.rect(x - width / 2, y - height / 2, width, height, fill, rx=6, stroke=line),
         svg.text(x, y - 0.3, bite, _FONT, ink, font_weight=700 if action.wins else None),
     ]
+    verdict = "wins" if action.wins else "loses"
     return svg.group(
         parts,
-        f"{bite} leaves {describe(action.target)}, and {'wins' if action.wins else 'loses'}",
-        class_=f"bite {'wins' if action.wins else 'loses'}",
+        f"{bite} leaves {describe(action.target)}" + f", and {verdict}" * (not blank),
+        class_="bite" if blank else f"bite {verdict}",
         data_from=_name(action.source),
         data_to=_name(action.target),
     )
@@ -113,24 +130,28 @@ def _title(graph: StateGraph) -> str:
     return f"The state-action space of {describe(graph.states[0].position)}, {graph.view} view"
 
 
-def states_svg(graph: StateGraph, marked: Position | None = None, *, across: bool = False) -> str:
+def states_svg(
+    graph: StateGraph, marked: Position | None = None, *, across: bool = False, blank: bool = False
+) -> str:
     """Draw a state-action space, with a ring round the state `marked` if the graph has it.
 
-    Play runs down the page, or with `across`, from left to right.
+    Play runs down the page, or with `across`, from left to right. `blank` leaves out which
+    states and bites win.
     """
+    graph = _unsolved(graph) if blank else graph
     layout = _layout(graph, across)
     edges = sorted(zip(graph.actions, layout.routes, strict=True), key=lambda edge: edge[0].wins)
     parts = [svg.arrow(route.points, route.tip, *_pen(action.wins)) for action, route in edges]
-    parts += (_label(action, route) for action, route in edges)
+    parts += (_label(action, route, blank) for action, route in edges)
     for state, centre in zip(graph.states, layout.centres, strict=True):
-        parts.append(_state(state, centre, state.position == marked))
+        parts.append(_state(state, centre, state.position == marked, blank))
     sample = svg.straight((0, 6), (22 - svg.ARROW, 6))
     entries = [
         (_card(0, 0, 22, 12, True), "the player to move wins"),
         (svg.arrow(sample, (22, 6), *_pen(True)), "winning bite"),
         (_card(0, 0, 22, 12, False), "the player to move loses"),
         (svg.arrow(sample, (22, 6), *_pen(False)), "losing bite"),
-    ]
+    ] * (not blank)
     if any(state.position == marked for state in graph.states):
         entries.append((_ring(4, 3, 14, 6), "the present state"))
     width, height = layout.size
@@ -154,12 +175,13 @@ def _dot_board(position: Position) -> str:
     return f'<TABLE BORDER="0" CELLSPACING="1" CELLPADDING="0" {size}>{body}</TABLE>'
 
 
-def states_dot(graph: StateGraph, *, across: bool = False) -> str:
+def states_dot(graph: StateGraph, *, across: bool = False, blank: bool = False) -> str:
     """Write a state-action space for Graphviz: a node for each state, and an edge for each bite."""
+    graph = _unsolved(graph) if blank else graph
     lines = [f'graph [label="{_title(graph)}" rankdir={"LR" if across else "TB"}]']
     for state in graph.states:
-        line, fill = _colours(state.mover_wins)
-        cells = [_dot_board(state.position), *_captions(state)]
+        line, fill = _colours(None if blank else state.mover_wins)
+        cells = [_dot_board(state.position), *_captions(state, blank)]
         body = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
         lines.append(
             f'"{_name(state.position)}" [shape=box style=filled color="{line}" fillcolor="{fill}" '
