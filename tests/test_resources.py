@@ -30,3 +30,22 @@ def test_the_limit_of_a_container_above_counts(tmp_path, line, root, limit, held
         (tmp_path / root / group / limit).write_text(most + "\n")
         (tmp_path / root / group / "memory.stat").write_text(f"file 500\n{held} 300\n")
     assert resources._control_group_room(tmp_path / "cgroup", tmp_path) == [700]
+
+
+@pytest.mark.parametrize(
+    ("line", "files", "cores"),
+    [
+        ("0::/job", {"job/cpu.max": "150000 100000", "cpu.max": "max 100000"}, [2]),
+        (
+            "2:cpu,cpuacct:/job",
+            {"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"},
+            [1],
+        ),
+        ("2:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, []),
+    ],
+)
+def test_the_quota_of_a_container_counts(tmp_path, line, files, cores):
+    for name, text in {"cgroup": line, **files}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert resources._control_group_cores(tmp_path / "cgroup", tmp_path) == cores

@@ -5,12 +5,14 @@ import io
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from perfectplay.errors import InputError, PerfectPlayError, StorageError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+REPLACE_TRIES, REPLACE_PAUSE_SECONDS = 100, 0.05
 
 # Zero-width characters and direction marks, which come along unseen with pasted text.
 INVISIBLE = dict.fromkeys(
@@ -43,14 +45,18 @@ def read_bytes(name: str) -> bytes:
         return sys.stdin.buffer.read() if sys.stdin else b""
 
 
-def decode(data: bytes) -> str:
-    """Return the text of a file in one of ENCODINGS, with `\\n` line ends."""
+def encoding_of(data: bytes) -> str | None:
+    """Return which of ENCODINGS `data` is in, or None if it is not text."""
     import chardet
 
     # By default it judges by the start alone, and would miss a first "€" far down a long file.
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a file in one of ENCODINGS, with `\\n` line ends."""
     try:
-        return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "undefined").read()
+        return io.TextIOWrapper(io.BytesIO(data), encoding_of(data) or "undefined").read()
     except UnicodeError:
         raise InputError("The file is not plain text: save it as text or CSV, in UTF-8.") from None
 
@@ -63,6 +69,15 @@ def draft_beside(path: Path) -> Path:
 def is_draft(name: str) -> bool:
     """Whether `draft_beside` could have given this file name."""
     return bool(re.fullmatch(r"\.[0-9a-f]{12}\.part", name))
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Put `draft` in the place of `target`. Windows refuses while a reader has that open."""
+    for _ in range(REPLACE_TRIES if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(REPLACE_PAUSE_SECONDS)
+    return os.replace(draft, target)
 
 
 def write_bytes(path: Path, data: bytes | memoryview) -> None:
@@ -80,7 +95,7 @@ def write_bytes(path: Path, data: bytes | memoryview) -> None:
                 os.fsync(file.fileno())
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             with contextlib.suppress(OSError):
                 draft.unlink()

@@ -4,11 +4,23 @@ import contextlib
 import math
 import os
 import re
+import sys
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from perfectplay.errors import InputError, quoted
 
+KERNEL_BYTES = 140e6  # The memory of Python with Numba and some kernels loaded.
+
+# Address space, as measured on Linux with some to spare.
+KERNEL_ADDRESSES = 310e6  # To load NumPy and Numba.
+COMPILER_ADDRESSES = 130e6  # To compile with them.
+THREAD_ADDRESSES = 20e6  # The stack of a thread, and of one that it starts.
+ADDRESSES_A_BYTE = 2.5  # Arrays are made for the worst case, and only partly filled.
+
 _UNITS = "KMGTPE"
+_MEMBERSHIP, _MOUNT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def parse_bytes(text: str) -> int:
@@ -32,40 +44,74 @@ def format_bytes(size: float) -> str:
 
 
 def core_count() -> int:
-    """Return the number of cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Return how many threads are worth starting, within any container's quota or `ulimit -v`."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    stacks = (address_room() - KERNEL_ADDRESSES * ("numba" not in sys.modules)) / 4
+    return max(1, int(min(cores or 1, *_control_group_cores(), stacks / THREAD_ADDRESSES)))
 
 
 def available_memory() -> int:
-    """Return the bytes that can be had without swapping, within any container or `ulimit -v`."""
+    """Return the bytes that can be had without swapping, within any container's limit."""
     import psutil
 
-    limits = [psutil.virtual_memory().available, *_control_group_room()]
-    if hasattr(psutil, "RLIMIT_AS"):
-        process = psutil.Process()
-        address_space = process.rlimit(psutil.RLIMIT_AS)[0]
-        if address_space != psutil.RLIM_INFINITY:
-            limits.append(address_space - process.memory_info().vms)
-    return max(0, int(min(limits)))
+    return max(0, min([psutil.virtual_memory().available, *_control_group_room()]))
 
 
-def _control_group_room(
-    membership: Path = Path("/proc/self/cgroup"), mount: Path = Path("/sys/fs/cgroup")
-) -> list[int]:
-    """Return the room left in each Linux control group above us, as Docker and SLURM set them."""
-    rooms = []
+def address_room() -> float:
+    """Return the bytes of address space that `ulimit -v` leaves; infinity where it is not set."""
+    if sys.platform != "linux":  # Other systems lack the limit, or do not enforce it.
+        return math.inf
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if limit == resource.RLIM_INFINITY:
+        return math.inf
+    return limit - int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+
+
+def memory_in_address_room(threads: int) -> float:
+    """Return the most memory that a job on `threads` can use before it meets `ulimit -v`.
+
+    That limit counts addresses, of which libraries, stacks and arrays that are never filled take
+    many more than they take memory.
+    """
+    room = address_room()
+    libraries = COMPILER_ADDRESSES + KERNEL_ADDRESSES * ("numba" not in sys.modules)
+    spare = room - libraries - threads * THREAD_ADDRESSES
+    if spare <= 0:
+        return 0.9 * min(room, KERNEL_BYTES)  # Too little for the kernels, but Python can work.
+    return KERNEL_BYTES + spare / ADDRESSES_A_BYTE
+
+
+def _control_groups(controller: str, membership: Path, mount: Path) -> Iterator[Path]:
+    """Yield the folder of each Linux control group above us, as Docker and SLURM set them."""
     lines = membership.read_text().splitlines() if membership.exists() else []
     for _, controllers, name in (line.split(":", 2) for line in lines):
-        if "memory" in controllers.split(","):
-            root, limit, held = mount / "memory", "memory.limit_in_bytes", "total_rss"
-        else:
-            root, limit, held = mount, "memory.max", "anon"
-        group = Path(name.lstrip("/"))
-        for folder in (root / part for part in (group, *group.parents)):
+        if not controllers or controller in controllers.split(","):
+            group = Path(name.lstrip("/"))
+            root = mount / controller if controllers else mount
+            yield from (root / part for part in (group, *group.parents))
+
+
+def _control_group_room(membership: Path = _MEMBERSHIP, mount: Path = _MOUNT) -> list[int]:
+    """Return the memory left in each control group above us that has a limit."""
+    rooms = []
+    for folder in _control_groups("memory", membership, mount):
+        for limit, held in (("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")):
             # No such file, or the word "max", means no limit. Cached files count as room.
             with contextlib.suppress(OSError, ValueError):
                 words = (folder / "memory.stat").read_text().split()
                 rooms.append(int((folder / limit).read_text()) - int(words[words.index(held) + 1]))
     return rooms
+
+
+@cache
+def _control_group_cores(membership: Path = _MEMBERSHIP, mount: Path = _MOUNT) -> list[int]:
+    """Return the cores' worth of time, rounded up, of each control group that has a quota."""
+    cores = []
+    for folder in _control_groups("cpu", membership, mount):
+        for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+            with contextlib.suppress(OSError, ValueError):
+                quota, period = map(int, " ".join((folder / n).read_text() for n in names).split())
+                cores += [math.ceil(quota / period)] * (quota > 0)
+    return cores

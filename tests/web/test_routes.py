@@ -1,4 +1,6 @@
 import json
+import os
+import socket
 from random import Random
 
 import pytest
@@ -219,3 +221,22 @@ def test_a_foreign_host_header_is_refused(server):
 )
 def test_which_hosts_are_ours(header, host, allowed):
     assert host_allowed(header, host) is allowed
+
+
+@pytest.mark.parametrize("host_name", ["lab7", "lab7.cs.example.edu"])
+def test_the_machine_answers_to_its_short_and_its_full_name(monkeypatch, host_name):
+    monkeypatch.setattr(socket, "gethostname", lambda: host_name)
+    monkeypatch.setattr(socket, "getfqdn", lambda _: "lab7.cs.example.edu")
+    names = ["lab7:8765", "LAB7.cs.example.edu", "lab7.local", "lab7.example.com", "lab8"]
+    assert [host_allowed(name, "0.0.0.0") for name in names] == [True] * 3 + [False] * 2
+
+
+@pytest.mark.parametrize("name", ["lists", "directory"])
+def test_a_tablebase_that_is_cut_short_under_the_server(start_server, tmp_path, name):
+    chomp.build(11, 12, tmp_path)
+    server = start_server(tablebase=chomp.Tablebase(tmp_path))
+    assert server.json("chomp/solve", position="8x10")["mover_wins"]
+    os.truncate(tmp_path / name, 0)
+    for route in ("solve", "explain", "game"):
+        answer = server.get(f"chomp/{route}", position="11x12")
+        assert (answer.status_code, name in answer.json()["error"]) == (503, True)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from perfectplay.errors import InputError
 from perfectplay.progress import Progress, unreported
-from perfectplay.resources import available_memory, core_count, parse_bytes
+from perfectplay.resources import available_memory, core_count, memory_in_address_room, parse_bytes
 
 if TYPE_CHECKING:
     from perfectplay.chomp.tablebase.reader import Tablebase
@@ -44,11 +44,13 @@ def job_count(settings: Settings) -> int:
 
 
 def memory_budget(settings: Settings) -> int:
-    """Return the number of bytes that the job may use."""
+    """Return the number of bytes that the job may use. No budget gets round `ulimit -v`."""
     memory = settings.get("memory")
     if memory is None:
-        return available_memory()
-    return parse_bytes(memory if isinstance(memory, str) else f"{memory:.0f}")
+        wanted = available_memory()
+    else:
+        wanted = parse_bytes(memory if isinstance(memory, str) else f"{memory:.0f}")
+    return int(min(wanted, memory_in_address_room(job_count(settings))))
 
 
 def reporter(settings: Settings) -> Progress:

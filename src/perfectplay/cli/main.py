@@ -1,8 +1,10 @@
 """The `perfectplay` command: its subcommands, and how every failure ends."""
 
+import errno
 import gc
 import importlib
 import io
+import math
 import os
 import sys
 from typing import Annotated, NoReturn
@@ -11,8 +13,10 @@ import typer
 
 from perfectplay import GAMES, __version__
 from perfectplay.cli.common.output import note, show_library_notes
+from perfectplay.cli.common.process import Interrupts, fit_address_limit
 from perfectplay.errors import PerfectPlayError
 from perfectplay.files import os_message
+from perfectplay.resources import address_room
 
 # Each is a module of this package with a Typer `app`. Only the one asked for is imported.
 COMMANDS = (*GAMES, "report", "serve", "cache")
@@ -46,6 +50,15 @@ def build_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _shortage(error: Exception) -> str:
+    """Say what the machine ran out of: memory, or else threads."""
+    if address_room() < math.inf:
+        return "The job ran out of address space, under the limit that is set on it (ulimit -v)."
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory before the job was done."
+    return "The system allows no more threads, so the job needs fewer; --jobs sets their number."
+
+
 def run(arguments: list[str]) -> int:
     """Carry out a command line and return its exit status. Failures get a sentence on stderr."""
     show_library_notes()
@@ -67,10 +80,14 @@ def run(arguments: list[str]) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
-    except MemoryError:
-        note("The machine ran out of memory before the job was done.")
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and "can't start new thread" not in str(error):
+            raise
+        note(_shortage(error))
         return BAD_INPUT
     except OSError as error:
+        if error.errno == errno.EINVAL and not error.filename and sys.platform == "win32":
+            return PIPE_CLOSED  # Windows has no error of its own for that.
         note(f"Cannot use {error.filename or 'the output'}: {os_message(error)}.")
         return BAD_INPUT
     return 0
@@ -85,7 +102,17 @@ def main() -> NoReturn:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    status = run(sys.argv[1:])
+    fit_address_limit()
+    interrupts = Interrupts()
+    try:
+        status = run(sys.argv[1:])
+        interrupts.close()
+    except BaseException:
+        # An import that is interrupted can turn it into another error.
+        if not interrupts.pressed:
+            raise
+        interrupts.close()
+        status = INTERRUPTED
     if status == INTERRUPTED:
         note("\nInterrupted.")
     try:

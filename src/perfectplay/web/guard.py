@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import socket
+from functools import cache
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -27,6 +28,12 @@ def _is_loopback(name: str) -> bool | None:
         return None
 
 
+@cache
+def _full_name(short: str) -> str:
+    """Return a name of this machine with its domain. The look-up can be slow, so it is kept."""
+    return socket.getfqdn(short).lower()
+
+
 def host_allowed(header: str, host: str) -> bool:
     """Whether a server that listens at `host` answers a request with this Host `header`.
 
@@ -41,8 +48,16 @@ def host_allowed(header: str, host: str) -> bool:
         return True
     if host == "localhost" or _is_loopback(host):
         return False
-    machine = socket.gethostname().lower()
-    return _is_loopback(name) is not None or name in (machine, f"{machine}.local")
+    if _is_loopback(name) is not None:
+        return True
+    ours = {socket.gethostname().lower()} | (
+        {host.lower()} if _is_loopback(host) is None else set()
+    )
+    short = {each.partition(".")[0] for each in ours}
+    if name in ours | short | {f"{each}.local" for each in short}:
+        return True
+    # Any site can name a host of its own after ours, so the domain must be the system's word.
+    return name.partition(".")[0] in short and name in map(_full_name, short)
 
 
 class Guard:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -63,6 +64,12 @@ class Cluster:
     def settle(self):
         wait_until(lambda: len(self.client.nthreads()) == len(self.workers))
 
+    def close(self):
+        self.client.close()
+        for process in [self.scheduler, *self.workers]:
+            process.kill()
+            process.wait()
+
     def kill(self):
         worker = self.workers.pop()
         worker.kill()
@@ -75,10 +82,7 @@ def cluster(tmp_path_factory):
     try:
         yield cluster
     finally:
-        cluster.client.close()
-        for process in [*cluster.workers, cluster.scheduler]:
-            process.kill()
-            process.wait()
+        cluster.close()
 
 
 @pytest.fixture(scope="module")
@@ -195,22 +199,62 @@ def test_a_narrow_box(cluster, tmp_path):
     assert there.digest == chomp.build(4, 60, tmp_path / "here")["digest"]
 
 
-def test_a_worker_dies_in_mid_wave_and_another_joins(cluster, tmp_path, digest, monkeypatch):
-    cluster.resize(1)
-    submit, killed = cluster.client.submit, []
+# Makes a worker die once it has written its part of the third wave, before it can hand that in.
+DIE_IN_MID_WAVE = """
+import os, signal
+from distributed import WorkerPlugin
 
-    def submit_then_kill(*arguments, **options):
-        future = submit(*arguments, **options)
-        if waves_done(tmp_path) == 2 and not killed:
-            wait_until(lambda: os.listdir(tmp_path / "parts"))
+class Die(WorkerPlugin):
+    def transition(self, key, start, finish, **_):
+        if start == "executing" and any(name.startswith("2-") for name in os.listdir({parts!r})):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+async def dask_setup(worker):
+    await worker.plugin_add(Die())
+"""
+
+
+def test_a_worker_dies_in_mid_wave_and_another_joins(cluster, tmp_path, digest):
+    cluster.resize(0)
+    cluster.add("--preload", DIE_IN_MID_WAVE.format(parts=str(tmp_path / "parts")))
+    cluster.settle()
+    doomed, at_death = cluster.workers[0], []
+
+    def replace_it(_):
+        if doomed.poll() is not None and not at_death:
+            at_death.append((waves_done(tmp_path), bool(os.listdir(tmp_path / "parts"))))
             cluster.kill()
-            killed.append(future.done())
             cluster.add()
-        return future
 
-    monkeypatch.setattr(cluster.client, "submit", submit_then_kill)
-    assert built(tmp_path, *BOX, 13, client=cluster.client).digest == digest
-    assert len(killed) == 1
+    assert built(tmp_path, *BOX, 13, client=cluster.client, progress=replace_it).digest == digest
+    assert (doomed.returncode, at_death) == (-signal.SIGKILL, [(2, True)])
+
+
+def test_losing_the_scheduler_gets_one_sentence(tmp_path):
+    doomed = Cluster(tmp_path)
+    try:
+        doomed.resize(1)
+        command = [
+            "chomp",
+            "build",
+            "17x18",
+            "--dir",
+            tmp_path / "tb",
+            "--scheduler",
+            doomed.address,
+        ]
+        with subprocess.Popen(
+            [sys.executable, "-m", "perfectplay", *command], stderr=subprocess.PIPE, text=True
+        ) as client:
+            wait_until(lambda: waves_done(tmp_path / "tb") or client.poll() is not None)
+            doomed.close()
+            said = [
+                line for line in client.stderr if not line.startswith(("Building", "Compiling"))
+            ]
+    finally:
+        doomed.close()
+    assert (client.returncode, len(said)) == (2, 1), said
+    assert said[0].startswith("The cluster was lost")
 
 
 def test_the_client_is_killed_and_started_again(cli, cluster, tmp_path, digest):

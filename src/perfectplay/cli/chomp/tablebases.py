@@ -1,6 +1,7 @@
 """`chomp build`, `info`, `verify` and `plan`."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +45,9 @@ def cluster(scheduler: str | None) -> Iterator["Client | None"]:
     # Every failure gets a sentence of ours, so Dask's own tracebacks would only bury it.
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
     with connect(scheduler) as client:
+        # Dask gives these a level of their own as it is imported.
+        for name in ("distributed.client", "tornado", "tornado.application"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         yield client
 
 

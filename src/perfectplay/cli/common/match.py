@@ -1,12 +1,15 @@
 """A game against the computer in the terminal, the same for every game."""
 
+import io
 import sys
+from functools import cache
 from random import Random
-from typing import Generic, Protocol
+from typing import Generic, Protocol, TextIO
 
 from perfectplay.cli.common.explaining import print_blocks
 from perfectplay.cli.common.output import note
 from perfectplay.errors import InputError
+from perfectplay.files import encoding_of
 from perfectplay.game import AnyState, Game, Match, Move, player, winner
 from perfectplay.prose import Block
 
@@ -36,9 +39,18 @@ class Quit(Exception):
     """The user has left, by `quit` or by the end of input."""
 
 
+@cache
+def _set_encoding(stream: TextIO) -> None:
+    """Before piped moves are first read, decode them as a file would be, and not by the locale."""
+    if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+        start = stream.buffer.peek() if isinstance(stream.buffer, io.BufferedReader) else b""
+        stream.reconfigure(encoding=encoding_of(start) or "utf-8", errors="replace")
+
+
 def ask(question: str) -> str:
     """Prompt for one line and return it, trimmed. Raises Quit on `quit` or the end of input."""
     print(question, end="", flush=True)
+    _set_encoding(sys.stdin)
     line = sys.stdin.readline() if sys.stdin else ""
     answer = line.strip().lstrip("\ufeff")
     if not line or not sys.stdin.isatty():

@@ -139,21 +139,21 @@ class DaskRunner:
     ) -> list[Any]:
         """Run `function` on every task, then `then` on the results, all on workers."""
         from distributed import KilledWorker
-        from distributed.client import FutureCancelledError
+        from distributed.client import ClosedClientError, FutureCancelledError
 
         call = partial(_as_release, release(), function)
-        futures = self.client.map(call, tasks, key=f"solve-{os.urandom(6).hex()}", pure=False)
-        last = self.client.submit(
-            _as_release, release(), partial(_passing_on, then), futures, pure=False
-        )
         try:
+            futures = self.client.map(call, tasks, key=f"solve-{os.urandom(6).hex()}", pure=False)
+            last = self.client.submit(
+                _as_release, release(), partial(_passing_on, then), futures, pure=False
+            )
             self._wait(last, list(zip(futures, tasks, strict=True)))
             results: list[Any] = last.result()
         except KilledWorker:
             raise ClusterError(
                 f"Workers keep dying on one task, perhaps for memory; {GO_ON}."
             ) from None
-        except (FutureCancelledError, OSError):
+        except (ClosedClientError, FutureCancelledError, OSError):
             raise ClusterError(f"The cluster was lost; {GO_ON}.") from None
         self.engine.cost_done += sum(task.cost for task in tasks)
         self._report(0)

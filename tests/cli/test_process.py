@@ -1,0 +1,107 @@
+"""The command on a cramped machine, at Ctrl-C, and with the habits of Windows."""
+
+import errno
+import os
+import resource
+import subprocess
+import sys
+
+import pytest
+
+from perfectplay import files
+from perfectplay.cli.chomp import solve
+
+PERFECTPLAY = [sys.executable, "-m", "perfectplay"]
+
+
+def limited(megabytes, words, folder):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
+
+    command = [*PERFECTPLAY, *words.split()]
+    return subprocess.run(command, cwd=folder, preexec_fn=limit, capture_output=True, text=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
+@pytest.mark.parametrize(
+    ("megabytes", "words", "answer"),
+    [
+        (100, "chomp count 12x13", "56196"),
+        (250, "chomp count 14x15", "542874"),
+        (250, "chomp count 17x17", None),
+        (700, "chomp count 16x16 --jobs 4", "3317972"),
+        (700, "chomp count 19x19 --memory 8G --jobs 64", None),
+        (150, "report --table 4x4 -o report.pdf", None),
+        (150, "chomp draw 2x3 -o space.png", None),
+    ],
+)
+def test_under_a_limit_on_addresses_it_answers_or_refuses(tmp_path, megabytes, words, answer):
+    done = limited(megabytes, words, tmp_path)
+    if answer:
+        assert (done.returncode, done.stdout.strip()) == (0, answer), done.stderr
+    else:
+        assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+        assert "ulimit -v" in done.stderr or "would need" in done.stderr
+
+
+SWALLOWED = """
+import signal, sys, time
+from perfectplay.cli import main
+
+class Finaliser:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(0)
+
+def job(_):
+    try:
+        Finaliser()
+        for _ in range(6000):
+            time.sleep(0.01)
+    finally:
+        time.sleep(0.7)
+        print("cleaned up")
+
+main.run = job
+main.main()
+"""
+
+
+def test_a_ctrl_c_that_python_drops_still_ends_the_job(heed):
+    command = [sys.executable, "-c", SWALLOWED]
+    done = subprocess.run(command, preexec_fn=heed, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "cleaned up\n", "\nInterrupted.\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_piped_moves_are_not_read_by_the_locale(encoding):
+    printed = subprocess.check_output(
+        [*PERFECTPLAY, "coins", "play", "3", "1"],
+        input="l\r\n".encode(encoding),
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert b"You win, 3 to 1." in printed
+
+
+def test_a_closed_pipe_as_windows_reports_it(cli, monkeypatch):
+    def closed(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(solve, "print", closed, raising=False)
+    assert cli("chomp", "solve", "2x2").status == 2
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert cli("chomp", "solve", "2x2").status == 141
+
+
+def test_windows_replaces_a_file_once_its_reader_lets_go(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError()] * 2, os.replace
+
+    def while_open(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", while_open)
+    monkeypatch.setattr(sys, "platform", "win32")
+    files.write_bytes(tmp_path / "header", b"new")
+    assert ((tmp_path / "header").read_bytes(), refusals) == (b"new", [])
