@@ -27,15 +27,21 @@ def run_typst(
     ppi: float | None = None,
     archival: bool = False,
     system_fonts: bool = False,
+    tagged: bool = True,
 ) -> bytes:
-    """Compile `main.typ` among `files`, from memory. `archival` asks for strict PDF/A."""
+    """Compile `main.typ` among `files`, from memory. `archival` asks for strict PDF/A.
+
+    A PDF that is `tagged` tells a screen reader its structure, and with many tables is far larger.
+    """
     import typst
 
     # The package takes a dictionary of files too, though its type hints do not say so.
     sources = cast(bytes, dict(files))
     fonts = _fonts(system_fonts)
     standards: typst.PDFStandards = ["a-2b"] if archival else []
-    return typst.compile(sources, font_paths=fonts, format=form, ppi=ppi, pdf_standards=standards)
+    return typst.compile(
+        sources, font_paths=fonts, format=form, ppi=ppi, pdf_standards=standards, pdf_tags=tagged
+    )
 
 
 def as_pngs(drawings: Sequence[str], ppi: float) -> list[bytes]:

@@ -1,10 +1,28 @@
 """Setting exercises, and marking what is handed in.
 
-What is particular to a game is in the folder of its name.
+What marking knows of a game is in the folder of its name. A game's kinds of question are in its
+own package, as `perfectplay.questions` describes.
 """
 
 from perfectplay.teaching.gradebook import gradebook_csv, save_gradebook
 from perfectplay.teaching.marker import mark_table
 from perfectplay.teaching.marks import Grade, Marks, Wrong
+from perfectplay.teaching.sheets.dealing import Question
+from perfectplay.teaching.sheets.exercises import Exercises, exercises
+from perfectplay.teaching.sheets.grading import mark_answers
+from perfectplay.teaching.sheets.roster import ClassList, read_class_list
 
-__all__ = ["Grade", "Marks", "Wrong", "gradebook_csv", "mark_table", "save_gradebook"]
+__all__ = [
+    "ClassList",
+    "Exercises",
+    "Grade",
+    "Marks",
+    "Question",
+    "Wrong",
+    "exercises",
+    "gradebook_csv",
+    "mark_answers",
+    "mark_table",
+    "read_class_list",
+    "save_gradebook",
+]

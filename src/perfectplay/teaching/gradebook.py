@@ -20,6 +20,25 @@ def as_text_cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
+def from_text_cell(cell: str) -> str:
+    """Take off the apostrophe that `as_text_cell` put on."""
+    return cell[1:] if cell.startswith("'") and as_text_cell(cell[1:]) == cell else cell
+
+
+def as_csv(rows: Iterable[Sequence[str | int]]) -> str:
+    """Write `rows` so that a spreadsheet takes none of their text for a formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [as_text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def csv_bytes(text: str) -> bytes:
+    """Encode a CSV file. Excel garbles accents unless it starts with a byte-order mark."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
+
+
 def _rows(grades: Iterable[Grade]) -> list[Sequence[str | int]]:
     """Return the header, and a row for each student."""
     return [Grade._fields, *((*grade[:-1], " ".join(grade.mistakes)) for grade in grades)]
@@ -31,12 +50,7 @@ def gradebook_csv(grades: Iterable[Grade]) -> str:
     >>> gradebook_csv([Grade("=Ann", 3, 3)]).splitlines()[1]
     "'=Ann,3,3,"
     """
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [as_text_cell(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in _rows(grades)
-    )
-    return text.getvalue()
+    return as_csv(_rows(grades))
 
 
 def _workbook(grades: Iterable[Grade]) -> bytes:
@@ -57,9 +71,5 @@ def _workbook(grades: Iterable[Grade]) -> bytes:
 def save_gradebook(grades: Iterable[Grade], path: str | os.PathLike[str]) -> None:
     """Write `grades` to a .csv or .xlsx file. A failure changes no file."""
     target = Path(path)
-    if check_target(target, FORMATS) == "xlsx":
-        write_bytes(target, _workbook(grades))
-        return
-    text = gradebook_csv(grades)
-    # Excel garbles accents and other scripts unless the file starts with a byte-order mark.
-    write_bytes(target, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"))
+    is_workbook = check_target(target, FORMATS) == "xlsx"
+    write_bytes(target, _workbook(grades) if is_workbook else csv_bytes(gradebook_csv(grades)))

@@ -3,6 +3,7 @@
 import typer
 
 from perfectplay.cli.chomp import boxes, draw, explain, hunt, mark, play, solve, tablebases
+from perfectplay.cli.common.exercises import exercises_command
 from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
 app = typer.Typer(name="chomp", help="Chomp, the poisoned chocolate bar.", no_args_is_help=True)
@@ -12,6 +13,7 @@ _command(solve.solve)
 _command(play.play)
 _command(explain.explain)
 _command(draw.draw)
+_command(exercises_command("chomp", "bite and label"))
 _command(mark.mark)
 _command(boxes.table)
 _command(boxes.count)

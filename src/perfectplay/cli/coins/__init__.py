@@ -3,6 +3,7 @@
 import typer
 
 from perfectplay.cli.coins import draw, explain, mark, play, solve, table
+from perfectplay.cli.common.exercises import exercises_command
 from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
 app = typer.Typer(name="coins", help="Coins in a row: take from either end.", no_args_is_help=True)
@@ -13,4 +14,5 @@ _command(table.table)
 _command(play.play)
 _command(explain.explain)
 _command(draw.draw)
+_command(exercises_command("coins", "total, move and table"))
 _command(mark.mark)

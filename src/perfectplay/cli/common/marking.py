@@ -1,6 +1,5 @@
 """The `mark` command, written once for every game."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +8,7 @@ import typer
 
 from perfectplay.cli.common.options import JsonOption
 from perfectplay.cli.common.output import note, progress_bar, with_notes
+from perfectplay.cli.common.sharing import NameColumnOption, with_flags_of
 from perfectplay.errors import InputError
 from perfectplay.files import read_bytes
 from perfectplay.prose import counted
@@ -23,13 +23,17 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
     """Return the `mark` command of `game`.
 
     The parameters of `own_options` are the game's further flags, and it returns the options of
-    the game's `Marker`. Its docstring is the command's help.
+    the game's `Marker`, which with a key go to its `Game`. Its docstring is the command's help.
     """
 
     def mark(
         file: Annotated[
             str | None, typer.Argument(metavar="FILE", help="What was handed in; - is stdin.")
         ] = None,
+        key: Annotated[
+            str | None, typer.Option(metavar="FILE", help="Mark a class's answers by this key.")
+        ] = None,
+        column: NameColumnOption = None,
         sheet: Annotated[
             str | None, typer.Option(help="A workbook's sheet, by name or number.")
         ] = None,
@@ -58,25 +62,28 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
         """Mark what the arguments name. `flags` are the game's own."""
         from perfectplay import teaching
 
-        _check_output(output, file)
+        _check_output(output, file, key)
+        if column and key is None:
+            raise InputError("--column goes with --key.")
         options = own_options(**flags)
         if program is None and each is None:
             if file is None:
                 raise InputError("There is nothing to mark: give a file, --program or --each.")
             if answer is not None or timeout is not None:
                 raise InputError("--answer and --timeout go with --program or --each.")
-            marks = teaching.mark_table(game, read_bytes(file), sheet=sheet, **options)
-        elif file is not None or sheet is not None:
+            if key is None:
+                marks = teaching.mark_table(game, read_bytes(file), sheet=sheet, **options)
+            else:
+                both = read_bytes(file), read_bytes(key)
+                marks = teaching.mark_answers(game, *both, column=column, sheet=sheet, **options)
+        elif (file, sheet, key) != (None, None, None):
             raise InputError("Give a file or a program, not both; put quotes round a command.")
         else:
             limit = {} if timeout is None else {"timeout": timeout}
             marks = _run(game, program, each, answer=answer, **limit, **options)
         _hand_back(marks, Path(file).stem if file else str(program), output, as_json)
 
-    *shared, _ = inspect.signature(mark).parameters.values()
-    own = inspect.signature(own_options).parameters.values()
-    mark.__dict__["__signature__"] = inspect.Signature([*shared, *own])
-    mark.__annotations__ |= own_options.__annotations__
+    with_flags_of(mark, own_options)
     mark.__doc__ = f"{own_options.__doc__}\n\nThe exit status is 1 if anything is wrong."
     return mark
 

@@ -1,0 +1,170 @@
+"""The questions `total`, `move` and `table`."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from random import Random
+
+from perfectplay.coins.exact import format_number
+from perfectplay.coins.game import CoinsGame
+from perfectplay.coins.questions.rows import best_total, worth_asking
+from perfectplay.coins.row import SIDES, Row
+from perfectplay.coins.tabulation import Table
+from perfectplay.errors import InputError, quoted
+from perfectplay.questions import BestMove, Blank, Grid, Kind, Part, Words, plain
+from perfectplay.tables.numbers import CURRENCY_SIGN
+
+_NUMBER = r"[-+]?\d{1,99}(?:\.\d{1,99})?"
+_ENDS = {
+    **dict.fromkeys(["l", "left", "links", "linker", "שמאל", "משמאל", "שמאלי", "←"], "left"),
+    **dict.fromkeys(["r", "right", "rechts", "rechter", "ימין", "מימין", "ימני", "→"], "right"),
+}
+_FILLER = re.compile(r"take|the|from|on|end|side|coin|one|neem|pak|de|munt|kant|צד|מצד|קצה")
+
+
+def _written(number: str) -> str:
+    """Write a number without the sign and the zeros that do not change it."""
+    text = format(Decimal(number), "f")
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _cells(table: Table) -> dict[tuple[int, int], str]:
+    """Return the cells of V, row by row."""
+    return {place: _written(format_number(table[place])) for place in sorted(table.order())}
+
+
+def _grid(table: Table) -> Grid:
+    """Return V with a blank for each cell."""
+    cells, places = _cells(table), range(1, len(table.coins) + 1)
+    rows: list[list[Part]] = [["`V`", *(f"`j = {j}`" for j in places)]]
+    for i in places:
+        blanks = (Blank((cells[i, j],), numeric=True) if i <= j else "" for j in places)
+        rows.append([f"`i = {i}`", *blanks])
+    return Grid(rows)
+
+
+def _last_cell(table: Table) -> str:
+    """Write out the sum for the whole row."""
+    cell = table.cell(1, len(table.coins))
+    return f"`{' = '.join([f'V({cell.i},{cell.j})', *cell.steps[1:]])}`"
+
+
+class _OnARow(Kind[CoinsGame]):
+    """What the kinds share: their rows, and the table V as their working."""
+
+    zoom = 1.1
+
+    def candidates(self, level: str, rng: Random) -> Iterator[Row]:
+        """Yield random rows that suit the level."""
+        return worth_asking(level, rng, self.game)
+
+    def solution(self, game: CoinsGame, words: Words) -> list[Part]:
+        """Give the table V, and how its last cell comes about."""
+        table = Table(game.start)
+        return [words["working"], _grid(table), _last_cell(table)]
+
+
+class Total(_OnARow):
+    """Asks what the first player gets."""
+
+    name = "total"
+    per_sheet = 2
+
+    def answers(self, game: CoinsGame) -> list[str]:
+        """Return the first player's total."""
+        return [_written(format_number(best_total(game)))]
+
+    def read(self, game: CoinsGame, text: str) -> str:
+        """Read a number, perhaps with a currency sign, or at the end of a sum such as `3+8=11`."""
+        number = re.sub(CURRENCY_SIGN, "", plain(text).rpartition("=")[2]).strip()
+        if not re.fullmatch(_NUMBER, number := number.replace(",", ".")):
+            raise InputError(f"{quoted(text)} is not a number.")
+        return _written(number)
+
+    def mistake(self, game: CoinsGame, answer: str) -> str:
+        """Give the right total, and the move that starts towards it."""
+        end = game.write_move(game.perfect(game.start))
+        return f"The first player gets {self.answers(game)[0]}, not {answer}, by starting {end}."
+
+    def form(self, game: CoinsGame, words: Words) -> Blank:
+        """Return one blank for a number."""
+        return Blank(tuple(self.answers(game)), numeric=True)
+
+
+class FirstMove(_OnARow, BestMove[CoinsGame]):
+    """Asks which end to take first."""
+
+    name = "move"
+    per_sheet = 2
+
+    def respelled(self, game: CoinsGame, text: str) -> str:
+        """Find the end in `take the right one`, `rechts`, or the value of the coin there."""
+        row, words = game.start, re.findall(rf"{_NUMBER}|\w+|[←→]", text)
+        ends = set(map(str, SIDES))
+        for word in (named := [word for word in words if not _FILLER.fullmatch(word)]):
+            ends &= {
+                side for side in SIDES if side == _ENDS.get(word) or word == f"{row.end(side)}"
+            }
+        # Alone, 1 or the length of the row could as well be a coin's place as its value.
+        is_a_place = (named, ends) in ((["1"], {"right"}), ([str(len(row))], {"left"}))
+        return ends.pop() if len(ends) == 1 and not is_a_place else text
+
+    def form(self, game: CoinsGame, words: Words) -> Blank:
+        """Return a choice between the ends."""
+        right = tuple(words[side] for side in self.answers(game))
+        return Blank(right, tuple(words[side] for side in SIDES))
+
+    def solution(self, game: CoinsGame, words: Words) -> list[Part]:
+        """Give the table V, and what each end leads to."""
+        totals = {side: format_number(best_total(game, side)) for side in SIDES}
+        return [*super().solution(game, words), words["move_working"].format(**totals)]
+
+
+class FillTable(_OnARow):
+    """Asks for the table V. The answer is its rows from the diagonal on, with `/` between them."""
+
+    name = "table"
+
+    def answers(self, game: CoinsGame) -> list[str]:
+        """Return the one right table."""
+        return [self._joined(game, list(_cells(Table(game.start)).values()))]
+
+    def _joined(self, game: CoinsGame, numbers: list[str]) -> str:
+        """Write the cells of a table, given row by row, as a key does."""
+        rest = iter(numbers)
+        return " / ".join(" ".join(islice(rest, size)) for size in range(len(game.start), 0, -1))
+
+    def read(self, game: CoinsGame, text: str) -> str:
+        """Read the cells row by row. A square may have anything plain below its diagonal."""
+        table, size = Table(game.start), len(game.start)
+        cells = _cells(table)
+        words = re.findall(r"[^\s,;/|()\[\]{}]+", plain(text))
+        if len(words) == size * size:
+            words = [words[(i - 1) * size + j - 1] for i, j in cells]
+        if odd := [word for word in words if not re.fullmatch(_NUMBER, word)]:
+            raise InputError(f"{quoted(odd[0])} in the table is not a number.")
+        if len(words) != len(cells):
+            raise InputError(f"The table has {len(cells)} cells, and the answer has {len(words)}.")
+        numbers = list(map(_written, words))
+        # The right table is right in the order of filling too.
+        in_filling_order = numbers == [cells[place] for place in table.order()]
+        return self._joined(game, list(cells.values()) if in_filling_order else numbers)
+
+    def mistake(self, game: CoinsGame, answer: str) -> str:
+        """Name the first wrong cell in the order of filling, and count the others."""
+        table = Table(game.start)
+        cells = _cells(table)
+        given = dict(zip(cells, answer.replace("/", "").split(), strict=True))
+        (i, j), *others = (place for place in table.order() if given[place] != cells[place])
+        more = f", the first of {len(others) + 1} wrong cells" if others else ""
+        return f"V({i},{j}) is {cells[i, j]}, not {given[i, j]}{more}."
+
+    def form(self, game: CoinsGame, words: Words) -> Grid:
+        """Return the empty table."""
+        return _grid(Table(game.start))
+
+    def solution(self, game: CoinsGame, words: Words) -> list[Part]:
+        """Give the rule that fills the table, and its last use."""
+        rule = "`V(i,j) = max(c(i) + min(V(i+2,j), V(i+1,j−1)), c(j) + min(V(i+1,j−1), V(i,j−2)))`"
+        return [words["table_working"], rule, _last_cell(Table(game.start))]

@@ -1,0 +1,134 @@
+"""A kind of question: how to choose one, ask it, answer it and mark it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from perfectplay.errors import InputError
+from perfectplay.game import Game
+from perfectplay.questions.parts import Drawing, Form, Part
+from perfectplay.tables.lines import clean
+
+LEVELS = ("easy", "medium", "hard")
+
+NONE = "none"
+"""The answer where no move wins."""
+_NONE = re.compile(
+    r"(?:there is )?(?:none|no(?: winning \w+| move| bite)?)|(?:lost|losing)(?: position)?|loss"
+    r"|(?:er is )?geen(?: winnende \w+| zet| hap)?|verloren|אין(?: \w+ מנצחת?)?"
+)
+_BETWEEN_ANSWERS = re.compile(r";| (?:or|and|of|en|או) |(?<=\))[ ,]*(?=\()")
+
+Words = Mapping[str, str]
+"""The sentences of one language, by name."""
+
+AnyGame = TypeVar("AnyGame", bound=Game[Any, Any])
+
+
+def plain(text: str) -> str:
+    """Return a typed answer in small letters, with single spaces and no quotes or full stop."""
+    return " ".join(clean(text).casefold().split()).strip("'\"").rstrip(".!")
+
+
+class Kind(ABC, Generic[AnyGame]):
+    """A kind of question. Each question is about the start of a game."""
+
+    name: ClassVar[str]
+    per_sheet: ClassVar[int] = 1
+    zoom: ClassVar[float] = 1.0
+    """How large to draw the position."""
+
+    def __init__(self, game_class: Callable[..., AnyGame], **options: Any) -> None:
+        """Ask about games of `game_class`, each made with the same `options`."""
+        self.game_class, self.options = game_class, options
+
+    def game(self, position: Any) -> AnyGame:
+        """Return the game that starts at `position`, which may be text."""
+        return self.game_class(position, **self.options)
+
+    @abstractmethod
+    def candidates(self, level: str, rng: Random) -> Iterable[Any]:
+        """Yield positions worth asking at `level`, in an order drawn from `rng`, perhaps endlessly.
+
+        One of them fills one place on a sheet: the first, unless it has been set already.
+        """
+
+    @abstractmethod
+    def answers(self, game: AnyGame) -> list[str]:
+        """Return every right answer, as a key writes it."""
+
+    @abstractmethod
+    def read(self, game: AnyGame, text: str) -> str:
+        """Return an answer as a key would write it, or raise InputError if it is none."""
+
+    @abstractmethod
+    def mistake(self, game: AnyGame, answer: str) -> str:
+        """Say what is wrong with an `answer` that `read` gave."""
+
+    @abstractmethod
+    def form(self, game: AnyGame, words: Words) -> Form:
+        """Return the blanks to fill in."""
+
+    @abstractmethod
+    def solution(self, game: AnyGame, words: Words) -> list[Part]:
+        """Return the working that leads to the answer."""
+
+    def rules(self, words: Words) -> str:
+        """State the rules of the game."""
+        return words["rules"]
+
+    def prompt(self, game: AnyGame, words: Words) -> str:
+        """Put the question."""
+        return words[self.name]
+
+    def drawing(self, game: AnyGame, state: Any, zoom: float | None = None) -> Drawing:
+        """Draw a `state` of `game`, as it shows itself in a notebook."""
+        return Drawing(state._repr_svg_(), game.write_position(state), zoom or self.zoom)
+
+    def read_all(self, game: AnyGame, text: str) -> list[str]:
+        """Read one answer, or failing that, several with `;` or "or" between them."""
+        try:
+            return [self.read(game, text)]
+        except InputError:
+            parts = [part for part in _BETWEEN_ANSWERS.split(text) if part.strip()]
+            if len(parts) < 2:
+                raise
+        return [self.read(game, part) for part in parts]
+
+    def fault(self, game: AnyGame, text: str) -> str | None:
+        """Say what is wrong with a typed answer, if anything. Of several, each must be right."""
+        try:
+            given = self.read_all(game, text)
+        except InputError as error:
+            return error.message
+        right = self.answers(game)
+        return next((self.mistake(game, each) for each in given if each not in right), None)
+
+
+class BestMove(Kind[AnyGame]):
+    """Asks for a best move, or NONE where the position is simply lost."""
+
+    def answers(self, game: AnyGame) -> list[str]:
+        """Return every best move."""
+        return [game.write_move(move) for move in game.best_moves(game.start)] or [NONE]
+
+    def read(self, game: AnyGame, text: str) -> str:
+        """Read a legal move, or in a game without scores, words for there being none that wins."""
+        if not game.scored and _NONE.fullmatch(plain(text)):
+            return NONE
+        return game.write_move(game.read_move(game.start, self.respelled(game, plain(text))))
+
+    def respelled(self, game: AnyGame, text: str) -> str:
+        """Return a move as students write it in a form that the game reads."""
+        return text
+
+    def mistake(self, game: AnyGame, answer: str) -> str:
+        """Set the move beside a best one."""
+        best = game.best_moves(game.start)
+        if not best:
+            return f"{answer} does not win, and no move does: the position is lost."
+        if answer == NONE:
+            return f"The position is not lost: {game.write_move(best[0])} wins."
+        return game.compare(game.start, game.read_move(game.start, answer), best[0])

@@ -1,0 +1,95 @@
+"""What a class handed in: a line for each answer, or a line for each student."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from perfectplay.errors import InputError, quoted
+from perfectplay.tables import Record, Table, read_table
+from perfectplay.teaching.gradebook import from_text_cell
+from perfectplay.teaching.sheets import roster
+
+_QUESTION = ("question", "q", "exercise", "vraag", "opgave", "שאלה")
+_ANSWER = ("answer", "response", "antwoord", "תשובה")
+_SHEET = ("sheet", "blad", "דף")
+# "3", "Q3" or "Question 3: Which end...", as an online form heads its columns.
+_NUMBERED = re.compile(
+    rf"(?:(?P<answer>{'|'.join(_ANSWER)}|a)|{'|'.join(_QUESTION)})?[ _.#]*"
+    r"0*(?P<number>\d{1,6})(?:\.0+)?(?:[.:)](?: .*)?| [-(].*)?"
+)
+
+
+class Answer(NamedTuple):
+    """What one student gave for one question, which may be nothing."""
+
+    row: Record
+    student: str
+    number: str
+    text: str
+
+
+def question_number(text: str) -> str:
+    """Return "3" for any label of question 3, and another label in small letters."""
+    found = _NUMBERED.fullmatch(label := roster.identity(text))
+    return found["number"] if found else label
+
+
+def _question_columns(table: Table, numbers: Collection[str], taken: list[int]) -> dict[str, int]:
+    """Return the column of each question that has one, among those that are not `taken`."""
+    found: dict[str, list[int]] = {}
+    for index, name in enumerate(table.names):
+        if index not in taken and ((n := question_number(name)) in numbers or n.isdecimal()):
+            found.setdefault(n, []).append(index)
+    columns = {}
+    for number, indices in found.items():
+        # Beside "Response 3", the column "Question 3" holds the question's text.
+        headers = {at: roster.identity(table.names[at]) for at in indices}
+        first, *others = [at for at in indices if headers[at].startswith(_ANSWER)] or indices
+        if others:
+            both = " and ".join(map(table.describe, (first, others[0])))
+            raise InputError(f"Columns {both} are both for question {number}.")
+        columns[number] = first
+    return columns
+
+
+def read(
+    data: str | bytes,
+    numbers: Collection[str],
+    column: str | Sequence[str] | None,
+    sheet: str | None,
+    notes: list[str],
+) -> list[Answer]:
+    """Return the answers in a table whose questions have these `numbers`. Adds to `notes`.
+
+    `column` chooses the columns that name the student.
+    """
+    chosen = roster.chosen_columns(column)
+    expect = [*roster.HEADERS, *_SHEET, *_QUESTION, *_ANSWER, *chosen]
+    expect += [f"{start}{number}" for number in numbers for start in ("q", "question")]
+    table = read_table(data, expect=expect, header=True, sheet=sheet)
+    notes += table.notes
+    if not chosen and table.find("student") is None and (at := table.find(*_SHEET)) is not None:
+        chosen = [table.names[at]]
+    names = roster.name_columns(table, chosen, student_first=True)
+    question, answer = table.find(*_QUESTION), table.find(*_ANSWER)
+    students = [(row, from_text_cell(roster.name_in(row, names))) for row in table.rows]
+    if question is not None and answer is not None:
+        return [
+            Answer(row, name, question_number(row.cell(question)), row.cell(answer))
+            for row, name in students
+        ]
+    columns = _question_columns(table, numbers, names)
+    if not columns.keys() & numbers:
+        raise InputError(
+            "It needs the columns student, question and answer, or one for the student and one "
+            f"for each question, and its header is {quoted(','.join(table.names))}."
+        )
+    if others := [
+        i for i, n in enumerate(table.names) if n and i not in [*names, *columns.values()]
+    ]:
+        notes.append(f"Took no answers from column {', '.join(map(table.describe, others))}.")
+    return [
+        Answer(row, name, number, row.cell(index))
+        for row, name in students
+        for number, index in columns.items()
+    ]

@@ -1,0 +1,121 @@
+"""The class list, and when two names are one student."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from perfectplay.advice import Advice, Remedy
+from perfectplay.errors import InputError, quoted
+from perfectplay.files import INVISIBLE
+from perfectplay.tables import Record, Table, read_table
+from perfectplay.tables.lines import note_skipped
+from perfectplay.tables.numbers import is_value
+
+# The headers that universities' systems write, the likeliest first.
+_FULL = (
+    *("student name", "full name", "name", "names", "display name", "studentnaam"),
+    *("volledige naam", "naam", "שם מלא", "שם הסטודנט", "שם סטודנט", "שם"),
+)
+_GIVEN = ("first name", "given name", "forename", "first", "roepnaam", "voornaam", "שם פרטי")
+_PARTICLE = ("tussenvoegsel", "tussenvoegsels", "voorvoegsel", "voorvoegsels")
+_FAMILY = ("last name", "surname", "family name", "last", "achternaam", "שם משפחה")
+_STUDENT = ("student", "students", "studenten", "participant", "deelnemer", "סטודנט")
+_NUMBER = (
+    *("student id", "student number", "id number", "id", "studentnummer", "username"),
+    *("email address", "email", "מספר זהות", "תעודת זהות", "ת.ז."),
+)
+HEADERS = (*_FULL, *_GIVEN, *_PARTICLE, *_FAMILY, *_STUDENT, *_NUMBER)
+
+_NO_STUDENT = ("points possible", "student, test")  # Rows of Canvas's own, in its export.
+
+
+class ClassList(NamedTuple):
+    """The students of a class list, in its order."""
+
+    names: tuple[str, ...]
+    notes: tuple[str, ...]
+    """What was skipped, and which columns were read."""
+
+
+def identity(name: str) -> str:
+    """Return `name` without what does not tell students apart: case, spaces and Unicode forms."""
+    return " ".join(unicodedata.normalize("NFKC", name.translate(INVISIBLE)).casefold().split())
+
+
+def loosely(name: str) -> tuple[str, ...]:
+    """Return the same for `Lee, Ann` and `Ann Lee`, and for a number with or without its zeros."""
+    words = re.split(r"[\s,]+", identity(name).replace("’", "'"))
+    return tuple(sorted(word.lstrip("0") if word.isdecimal() else word for word in words))
+
+
+def chosen_columns(column: str | Sequence[str] | None) -> list[str]:
+    """Return a user's choice of one column, several or none as a list."""
+    return [column] if isinstance(column, str) else list(column or ())
+
+
+def name_columns(table: Table, chosen: Sequence[str], student_first: bool = False) -> list[int]:
+    """Return the columns that together name a student: those `chosen`, or else the likely ones.
+
+    With `student_first`, a column called `student` counts before any that holds a name.
+    """
+    if chosen:
+        return list(map(table.column, chosen))
+    given, particle, family = (table.find(*names) for names in (_GIVEN, _PARTICLE, _FAMILY))
+    full, student = table.find(*_FULL), table.find(*_STUDENT)
+    if student is not None and student_first:
+        return [student]
+    if (given, family).count(None) == 1 and full is not None:
+        # Beside "Surname", "Name" is the given name, and beside "Voornaam", "Naam" is the other.
+        given, family = (full, family) if given is None else (given, full)
+    if given is not None and family is not None:
+        return [index for index in (given, particle, family) if index is not None]
+    for index in (full, student):
+        if index is not None:
+            return [index]
+    filled = [at for at in range(table.width) if any(row.cell(at) for row in table.rows)]
+    worded = [at for at in filled if not all(is_value(row.cell(at) or "0") for row in table.rows)]
+    return [table.only(worded or filled, "the students' names")]
+
+
+def name_in(row: Record, columns: Sequence[int]) -> str:
+    """Return the student of a `row`, with single spaces."""
+    return " ".join(" ".join(map(row.cell, columns)).split())
+
+
+def read_class_list(
+    data: str | bytes, *, column: str | Sequence[str] | None = None, sheet: str | None = None
+) -> ClassList:
+    """Read the students from text, or from the bytes of a CSV file or a workbook.
+
+    `column` is a header or a number from 1. Several are joined into one name.
+    """
+    chosen = chosen_columns(column)
+    table = read_table(
+        data, expect=[*HEADERS, *(c for c in chosen if not c.isdecimal())], sheet=sheet
+    )
+    if not table.rows:
+        raise InputError("The class list has a header and no students.")
+    if not table.names:
+        table.check_widths()
+    columns, notes = name_columns(table, chosen), list(table.notes)
+    others = [row for row in table.rows if identity(name_in(row, columns)) in _NO_STUDENT]
+    note_skipped([row.line for row in others], "no student", notes)
+    found: dict[str, Record] = {}
+    for row in (row for row in table.rows if row not in others):
+        name = name_in(row, columns)
+        if not identity(name):
+            raise InputError(f"{table.place(row, columns[0])}: the student's name is missing.")
+        if (earlier := found.setdefault(identity(name), row)) is not row:
+            raise InputError(
+                Advice(
+                    f"Lines {earlier.number} and {row.number} both have {quoted(name)}",
+                    Remedy("column", "can choose student numbers instead, or as well"),
+                )
+            )
+    names = tuple(name_in(row, columns) for row in found.values())
+    if table.width > 1 and not chosen:
+        notes.append(f"Read the names from column {' and '.join(map(table.describe, columns))}.")
+    if names and not table.names:
+        notes.append(f"The list has no known header, so the first student is {quoted(names[0])}.")
+    return ClassList(names, tuple(notes))

@@ -1,0 +1,163 @@
+"""Marking a class's answers by the key."""
+
+import csv
+import io
+import json
+
+import pytest
+from workbooks import xlsx
+
+from perfectplay import GAMES, InputError, teaching
+
+HEADER = "student,question,kind,position,answer\n"
+KEY = f"""{HEADER}Ann Lee,1,total,3 10 2 1,11
+Ann Lee,2,move,3 10 2 1,right
+Bo,1,total,1 2,2
+Bo,2,move,5 1,left
+"""
+QUESTIONS = {
+    "won": ("chomp", "bite", "8x10", "3,8"),
+    "lost": ("chomp", "bite", "4,2,2", "none"),
+    "label": ("chomp", "label", "2x2", "LWWLW"),
+    "total": ("coins", "total", "3 10 2 1", "11"),
+    "move": ("coins", "move", "3 10 2 1", "right"),
+    "table": ("coins", "table", "3 10 2", "3 10 5 / 10 10 / 2"),
+}
+
+
+def as_csv(*rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def mistakes(question, answer):
+    game, *line = QUESTIONS[question]
+    answers = as_csv(["student", "question", "answer"], ["Ann", 1, answer])
+    return teaching.mark_answers(game, answers, HEADER + as_csv(["Ann", 1, *line])).wrong
+
+
+@pytest.mark.parametrize(
+    ("question", "spellings"),
+    [
+        ("won", "3,8|(4, 5)|[3,8]|4 5|3;8|4.5|Row 3, column 8.|col 5 row 4|r3c8|(3,8) or (4,5)"),
+        ("won", "3,8;4,5|(3,8), (4,5)|\u200f(3,8)\u200e|\uff083\uff0c8\uff09|'3,8|rij 3 kolom 8"),
+        ("lost", "none|None.|no winning bite|There is none|lost|geen|אין"),
+        ("label", "LWWLW|l, w, w, l, w|V W W V W|PNNPN|1L 2W 3W 4L 5W|loss win win lost won"),
+        ("total", "11|11.0|11,0|+11|€ 11|V(1,4) = 11|1+10=11"),
+        ("move", "R|right|Right end.|take the right one|rechts|ימין|right (1)|→"),
+        ("table", "3 10 5 / 10 10 / 2|3,10,5,10,10,2|[[3,10,5],[0,10,10],[0,0,2]]"),
+        ("table", "3 10 2; 10 10; 5|3 10 5\n- 10 10\n- - 2|3.0 10 5 10 10 2"),
+    ],
+)
+def test_a_right_answer_in_any_spelling(question, spellings):
+    assert {each: mistakes(question, each) for each in spellings.split("|")} == dict.fromkeys(
+        spellings.split("|"), ()
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "words"),
+    [
+        ("won", "1,1", "(1,1) loses to the reply (0,8); (3,8) or (4,5) wins."),
+        ("won", "3,8;1,1", "(1,1) loses"),
+        ("won", "0,0", "eats the poison"),
+        ("won", "8,3", "off the board"),
+        ("won", "-3,8", "off the board"),
+        ("won", "none", "is not lost"),
+        ("won", "", "No answer"),
+        ("lost", "1,1", "no bite wins"),
+        ("lost", "no idea", "not a bite"),
+        ("label", "LWWWL", "State 4 is losing, as no bite leaves a losing state; also wrong: 5."),
+        ("label", "LWWLL", "State 5 is winning, as (1,1) leaves the losing state 4."),
+        ("label", "LWWL", "there are 4"),
+        ("label", "2L 1W 3W 4L 5W", "not numbered"),
+        ("label", "LWxWLW", "not a list"),
+        ("total", "110", "gets 11, not 110"),
+        ("total", "11 or 12", "not 12"),
+        ("total", "-11", "not -11"),
+        ("move", "L", "The 3 on the left threw the win away"),
+        ("move", "3", "The 3 on the left"),
+        ("move", "1", "not a move"),
+        ("move", "not right", "not a move"),
+        ("move", "right (3)", "not a move"),
+        ("move", "left or right", "The 3 on the left"),
+        ("table", "3 10 6 / 10 9 / 2", "V(2,3) is 10, not 9, the first of 2 wrong cells."),
+        ("table", "3 10 5 / 10 10", "has 5"),
+    ],
+)
+def test_a_mistake_gets_a_sentence(question, answer, words):
+    [wrong] = mistakes(question, answer)
+    assert words in wrong.text
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "student,question,answer\nAnn Lee,1,11\nAnn Lee,2,R\nBo,2,R\nBo,1,2",
+        "Antwoord;Naam;Vraag\n11;ann  lee;Q1\nR;Lee, Ann;2.0\nR;BO;Vraag 2\n2;Bo;01",
+        "student,1,2\nAnn Lee,11,R\nBo,2,R",
+        "Week 5\n\nName\tQ2\tQ1\nAnn Lee\tR\t11\nBo\tR\t2\nAverage\t\t6.5",
+        "Timestamp,Name,Question 1: Total?,Question 2: End?\n9:00,Ann Lee,11,R\n9:05,Bo,2,R",
+        "Surname,First name,Question 1,Response 1,Response 2\nLee,Ann,?,11,R\n,Bo,?,2,R",
+        xlsx(Answers=[["student", 1, 2], ["Ann Lee", 11, "R"], ["Bo", 2.0, "R"]]),
+    ],
+)
+def test_long_and_wide_answers(answers):
+    marks = teaching.mark_answers("coins", answers, KEY)
+    assert [grade[:3] for grade in marks.grades] == [("Ann Lee", 2, 2), ("Bo", 1, 2)]
+    assert [(each.facts["student"], each.facts["question"]) for each in marks.wrong] == [
+        ("Bo", "2")
+    ]
+
+
+def test_nobody_is_dropped():
+    answers = "student,1,2,3\nBo,2,L,\nAnn Le,11,R,\nBo,2,R,7\n,1,L,"
+    marks = teaching.mark_answers("coins", answers, KEY)
+    ann, bo, unknown, nameless = marks.grades
+    assert ann == ("Ann Lee", 0, 2, ("Nothing was handed in.",))
+    assert bo[:3] == ("Bo", 1, 2)
+    assert "more than once, on lines 2, 4" in bo.mistakes[1]
+    assert "no question '3'" in bo.mistakes[2]
+    assert "line 3 was not marked; it may be 'Ann Lee'" in unknown.mistakes[0]
+    assert "name is missing, so what is on line 5" in nameless.mistakes[0]
+    assert len(marks.notes) == 4
+
+
+@pytest.mark.parametrize(
+    ("answers", "key", "words"),
+    [
+        ("student,1\nBo,2", "student,1\nBo,2", "The key: It must have the header"),
+        ("student,1\nBo,2", KEY.replace(",11", ",12"), "Line 2: .* is '11', not '12'"),
+        ("student,1\nBo,2", KEY.replace("total", "bite"), "Line 2: The kind must be"),
+        ("student,1\nBo,2", KEY.replace("Bo,2", "Bo,1"), "Line 5: 'Bo' has question 1 twice"),
+        ("student,mark\nBo,2", KEY, "The answers: It needs the columns"),
+        ("student,1,Q1\nBo,2,3", KEY, "both for question 1"),
+        ("student,question,answer\nBo,1,2,3", KEY, "The answers: Line 2.*put quotes"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(answers, key, words):
+    with pytest.raises(InputError, match=words):
+        teaching.mark_answers("coins", answers, key)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_whole_round(cli, game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["=1+1", "Lee, Ann", "נועה כהן", "'t Hart", "007"]
+    listed = as_csv(["name"], *([name] for name in names))
+    assert cli(game, "exercises", "--students", "-", "--key", "key.csv", stdin=listed).status == 0
+    key = list(csv.reader(io.StringIO((tmp_path / "key.csv").read_text("utf-8-sig"))))
+    assert cli(game, "solve", key[1][3]).status == 0
+    answers = [[line[0], line[1], line[4].split(";")[-1]] for line in key]
+    command = [game, "mark", "-", "--key", "key.csv"]
+    assert cli(*command, "--json", stdin=as_csv(*answers)).json["right"] == len(key) - 1
+
+    marked = cli(*command, "--json", "-o", "grades.csv", stdin=as_csv(*answers[:-1]))
+    assert (marked.status, len(json.loads(marked.out)["wrong"])) == (1, 1)
+    header, *grades = csv.reader(io.StringIO((tmp_path / "grades.csv").read_text("utf-8-sig")))
+    assert header[:3] == ["student", "right", "total"]
+    assert [grade[0] for grade in grades] == ["'=1+1", *names[1:]]
+    assert [int(grade[2]) - int(grade[1]) for grade in grades] == [0, 0, 0, 0, 1]
+    assert "would replace key.csv" in cli(*command, "-o", "key.csv").refusal
+    assert "The answers: The file is empty" in cli(*command).refusal
