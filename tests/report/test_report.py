@@ -38,6 +38,7 @@ def test_the_sections_come_in_order_and_typeset_without_warnings(files, tmp_path
         "Squares",
         "table",
         "Coins",
+        "References",
         "course",
     ]
     for topic, heading in zip(topics, headings, strict=True):

@@ -1,7 +1,7 @@
 """`perfectplay report`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,6 +16,7 @@ from perfectplay.cli.chomp.options import (
     solving,
 )
 from perfectplay.cli.common.output import note
+from perfectplay.errors import InputError
 from perfectplay.files import storage_errors, write_bytes
 
 DEFAULT_SIDE = records.SQUARE_SIDE
@@ -28,6 +29,9 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The PDF to write.")
     ] = Path("report.pdf"),
+    only: Annotated[
+        Literal["chomp", "coins"] | None, typer.Option(help="Report on just this game.")
+    ] = None,
     box: Annotated[
         str | None,
         typer.Option(
@@ -51,13 +55,17 @@ def report(
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:
-    """Typeset a PDF on both games, with drawings and proofs."""
+    """Typeset a PDF on both games or one, with drawings and proofs."""
     from perfectplay.coins import Row, read_row
     from perfectplay.draw.chomp.bites import check_table_size
     from perfectplay.draw.export import check_target
     from perfectplay.report import coins as coins_data
     from perfectplay.report import document
 
+    if only == "coins" and (box is not None or tablebase is not None):
+        raise InputError("--table and --tablebase are for Chomp, which --only coins leaves out.")
+    if only == "chomp" and coins is not None:
+        raise InputError("--coins is for coins in a row, which --only chomp leaves out.")
     # Everything that can be refused is checked before the table, which may take minutes.
     rows, cols = _default_box(tablebase) if box is None else notation.parse_box(box)
     check_table_size(rows, cols)
@@ -75,8 +83,8 @@ def report(
     with solving(jobs, memory, no_cache, tablebase) as settings:
         # The table that nobody asked for must not start a solve of hours, even with --no-cache.
         settings["cache"] |= box is None
-        bites, notes = boxes.noted_table(rows, cols, settings)
-    files = document.sources(bites, row, title=title, author=author, computed_earlier=bool(notes))
+        bites, notes = (None, ()) if only == "coins" else boxes.noted_table(rows, cols, settings)
+    files = document.sources(bites, row, title=title, author=author, computed_earlier=bool(notes), only=only)
     pdf = document.typeset(files)
     if source is not None:
         _write_source(source, files)

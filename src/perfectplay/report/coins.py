@@ -36,7 +36,7 @@ def check_row(row: Row) -> None:
 
 
 def section(row: Row, figures: dict[str, str]) -> dict[str, Any]:
-    """Return the data of section 8 for `row`, and add its drawings to `figures`."""
+    """Return the data of the section for `row`, and add its drawings to `figures`."""
     check_row(row)
     table, explanation = Table(row), explainer.explain(row)
     figures |= {"row": row_svg(row), "table-v": table_svg(table)}

@@ -1,6 +1,7 @@
 // Sections 1 to 6: the rules of Chomp, two state-action spaces, and the proofs.
 
 #import "style.typ": *
+#import "references.typ": source
 
 #let (arguments, games, spaces) = data.chomp
 
@@ -22,7 +23,8 @@
 A bar of chocolate has $m$ rows and $n$ columns. Its squares are named (row, column), counted from
 0, and the top left square (0,0) is poisoned. Two players, A and B, take turns, and A starts. A
 _bite_ at a square $(i, j)$ that is still there eats every square $(k, l)$ with $k >= i$ and
-$l >= j$. Whoever eats the poison loses. Every other bite is called _safe_.
+$l >= j$. Whoever eats the poison loses. Every other bite is called _safe_. Schuh gave
+the game as one of divisors~#source("schuh"), and Gale in this form~#source("gale").
 
 #figure(
   game("rules", zoom: 0.85),
@@ -164,7 +166,7 @@ $(k, 0)$, and $(k, 0)$ with $(0, k)$. By @l-shape, this wins.
 
 #figure(game("square", zoom: 0.68), kind: image, caption: [The strategy for a square.])
 
-For a bar of any other shape we can still say who wins, by _strategy stealing_. The argument rests
+For a bar of any other shape we can still say who wins, by Gale's _strategy stealing_~#source("gale"). The argument rests
 on @labels: a safe bite that does not win leaves the opponent a winning bite.
 
 #claim("stealing") <stealing>

@@ -1,6 +1,7 @@
-// Section 8: coins in a row.
+// Coins in a row.
 
 #import "style.typ": *
+#import "references.typ": source
 
 #let coins = data.coins
 
@@ -16,11 +17,14 @@
 == The greedy and the odd-or-even strategies
 
 #said(coins.greedy)
-#if coins.counterexample != none [
-  But it is not perfect, as the row #coins.counterexample.row shows. #said(coins.counterexample.text)
-]
 
 #said(coins.odd-or-even)
+
+#if coins.counterexample != none [
+  *Another row.* The greedy strategy loses nothing on our row, but it is not perfect in general. For
+  this paragraph only, take the row #said(coins.counterexample.row) and let the greedy strategy play
+  on that. #said(coins.counterexample.text)
+]
 
 == The recurrence
 
@@ -72,8 +76,9 @@ filled table.
 ]
 
 #figure(
-  drawing("table-v", zoom: 0.75),
+  drawing("table-v", zoom: 0.75, height: 130mm),
   kind: image,
+  placement: auto,
   caption: [The table $V$, with the sum for its corner. The perfect game steps down when the left
     coin is taken, and to the left when the right coin is.],
 ) <table-v>
@@ -95,8 +100,8 @@ diagonal needs just one earlier diagonal.
 
 Call the first player's total less the second's, under perfect play, the _margin_ $D$ of a row. If
 the coins add up to $S$, the first player gets $(S + D) slash 2$. The margin can be found without
-the table, from two facts. The first is a theorem of Idziaszek,#footnote[Tomasz Idziaszek, _An
-  Optimal Algorithm for Calculating the Profit in the Coins in a Row Game_.] which we quote without
+the table, from two facts. The first is a theorem of Idziaszek~#source("idziaszek"),
+which we quote without
 proof.
 
 #theorem[If three neighbouring coins have the values $x <= M >= y$, then fusing them into one coin

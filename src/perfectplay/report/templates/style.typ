@@ -6,11 +6,14 @@
 #let accent = rgb("#7b4a2d")
 #let highlight = rgb("#fff3c4")
 
+#let margin = (x: 22mm, top: 22mm, bottom: 24mm)
+#let text-height = 297mm - margin.top - margin.bottom
+
 #let report(body) = {
   let authors = if data.author == "" { () } else { data.author }
   // With no date in it, the same source always gives the same bytes.
   set document(title: data.title, author: authors, date: none)
-  set page(paper: "a4", margin: (x: 22mm, top: 22mm, bottom: 24mm), numbering: "1")
+  set page(paper: "a4", margin: margin, numbering: "1")
   set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
   set par(justify: true, leading: 0.6em, spacing: 1.05em)
   set heading(numbering: "1.1")

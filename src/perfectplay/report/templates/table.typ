@@ -1,12 +1,13 @@
-// Section 7: the table of winning bites, and the sieve.
+// The table of winning bites, and the sieve.
 
 #import "style.typ": *
+#import "references.typ": source
 
 #let found = data.table
 #let (height, width) = found.box
 
 // A wide table is cut into bands of columns, as even as can be.
-#let most-columns = 22
+#let most-columns = 23
 #let band-width = calc.ceil(width / calc.ceil(width / most-columns))
 
 #let cell(wins) = table.cell(
@@ -18,7 +19,7 @@
 )
 
 #let band(numbers) = {
-  set text(size: if band-width <= 16 and calc.max(height, width) <= 100 { 9pt } else { 7.5pt })
+  set text(size: if band-width <= 16 and calc.max(height, width) <= 100 { 9pt } else { 7.3pt })
   set par(justify: false, leading: 0.35em)
   table(
     columns: (24pt,) + (calc.min(32pt, 445pt / band-width),) * numbers.len(),
@@ -53,17 +54,20 @@ up to #bar(found.pictured).
 ]
 
 #[
-  #show figure: set block(breakable: height > 30 or width > most-columns)
+  // A table that fits a page floats, and a larger one runs on over several.
+  #let long = height > 30 or width > most-columns
+  #show figure: set block(breakable: long)
   #figure(
     range(1, width + 1).chunks(band-width).map(band).join(),
     kind: table,
+    placement: if not long { auto },
     caption: [The winning bites, as row,column, of the bar with $m$ rows and $n$ columns#if found.earlier [ (computed earlier)].
       #if found.several != () [Bars with several are in bold.]],
   ) <bite-table>
 ]
 
 #figure(
-  drawing("bites", height: 145mm),
+  drawing("bites", height: 130mm),
   kind: image,
   placement: auto,
   caption: [Where the winning bite lies in each bar up to #bar(found.pictured).],
@@ -73,7 +77,15 @@ up to #bar(found.pictured).
 
 Narrow boxes can be solved much further. @long-bars sums up all the results that were computed
 earlier and are shipped with the program. Each line is for bars that are at least as wide as they
-are high. Every such bar but #bar((1, 1)) that it does not list has exactly one winning bite.
+are high. Every such bar but #bar((1, 1)) that it does not list has exactly one winning bite. Padhi's
+census~#source("padhi") has the smaller of these bars, and Kitatai~#source("kitatai") published the
+two bites of 11×20, 12×20 and 13×20.
+
+Most is known about three rows. Zeilberger found patterns in their losing
+positions~#source("zeilberger"), and Byrnes proved that for each length of the third row these are
+finite in number or in the end periodic~#source("byrnes"). Brouwer and others gave a recurrence for
+them~#source("brouwer"), from which Sheiner proved that every $3 times n$ bar has exactly one winning
+bite~#source("sheiner").
 
 #figure(
   {
@@ -96,6 +108,7 @@ are high. Every such bar but #bar((1, 1)) that it does not list has exactly one 
     )
   },
   kind: table,
+  placement: auto,
   caption: [The bars that are solved (computed earlier). A bar has two winning bites unless it
     says otherwise.],
 ) <long-bars>
