@@ -16,6 +16,8 @@ RESULTS = Path(__file__).resolve().parent
 ROOT = RESULTS.parent
 # The boxes that Padhi searched: jaideepsaipadhi/zeilberger-challenges at 5f39d0a.
 CENSUS = [(4, 300), (5, 150), (7, 110), (8, 60), (9, 55), (10, 45), (19, 19)]
+# The box of the figure of June 2025 in Kitatai/chomp-memoized-search, at af54b02.
+KITATAI = (20, 20)
 
 PAGE = """\
 # Bars with several winning bites
@@ -25,10 +27,13 @@ among the bars inside these boxes, and their mirror images:
 
 {region}.
 
-There are {count} of them, leaving out mirror images, and {outside} lie outside the published
-census. {most}
+There are {count} of them, leaving out mirror images. {most}
+Sheiner proved that no bar of three rows is among them, however long.
 
-The census is Padhi's (arXiv:2608.11290), which covers {census}.
+Two [published searches](references.md) have {published} of them, and {outside} lie outside both.
+Padhi's census covers {census}. Kitatai's table covers
+{kitatai}, and so has the two bites of {only_kitatai}, which the census lacks.
+
 [results/](../results/README.md) holds the tables, and `results/summarise.py` writes this page from
 them. Bites are (row,col), counted from 0.
 
@@ -55,25 +60,34 @@ def names(boxes: Iterable[Box]) -> str:
     return ", ".join(f"{rows}×{cols}" for rows, cols in boxes)
 
 
+def publishers(bar: Box) -> list[str]:
+    """Name those whose searches include `bar`."""
+    searched = {"Kitatai": [KITATAI], "Padhi": CENSUS}
+    return [
+        name
+        for name, boxes in searched.items()
+        if any(bar[0] <= rows and bar[1] <= cols for rows, cols in boxes)
+    ]
+
+
 def page(covered: list[Box], several: BiteTable) -> str:
     """Write docs/several.md."""
     lines = [
-        [
-            names([(m, n)]),
-            format_bites(wins),
-            "inside" if any(m <= a and n <= b for a, b in CENSUS) else "**outside**",
-        ]
-        for (m, n), wins in several.items()
+        [names([bar]), format_bites(wins), ", ".join(publishers(bar)) or "**neither**"]
+        for bar, wins in several.items()
     ]
     most = max(map(len, several.values()))
     leaders = names(bar for bar, wins in several.items() if len(wins) == most)
     return PAGE.format(
         region=names(covered),
         count=len(lines),
-        outside=sum(line[2] != "inside" for line in lines),
+        published=sum(bool(publishers(bar)) for bar in several),
+        outside=sum(not publishers(bar) for bar in several),
+        kitatai=names([KITATAI]),
+        only_kitatai=names(bar for bar in several if publishers(bar) == ["Kitatai"]),
         most=f"The most that any has is {most}: {leaders}.",
         census=names(CENSUS),
-        table=as_markdown([["Bar", "Winning bites", "The census"], *lines]),
+        table=as_markdown([["Bar", "Winning bites", "Published by"], *lines]),
     )
 
 

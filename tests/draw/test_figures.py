@@ -13,7 +13,7 @@ def page_size(path):
     return tuple(round(float(side)) for side in found.groups())
 
 
-COMMANDS = ["chomp draw 2x3", "chomp draw 4x7 --view board"]
+COMMANDS = ["chomp draw 2x3", "chomp draw 4x7 --view board", "chomp table 3x4 --blank"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -9,9 +9,8 @@ import psutil
 import pytest
 
 from perfectplay import InputError, chomp, coins
+from perfectplay.teaching import mark_program, mark_programs
 from perfectplay.teaching.marker import marker_for
-from perfectplay.teaching.programs.folder import mark_programs
-from perfectplay.teaching.programs.trial import mark_program
 
 CPP = Path(__file__).parent / "programs" / "coins.cpp"
 needs_compiler = pytest.mark.skipif(not shutil.which("c++"), reason="There is no C++ compiler.")

@@ -18,6 +18,19 @@ POISON: Bite = (0, 0)
 MAX_SIDE = 1_000_000
 
 
+class ShownTable(dict[tuple[int, int], tuple[Bite, ...]]):
+    """A `BiteTable` of a whole box, which a notebook shows as a picture."""
+
+    def _repr_svg_(self) -> str | None:
+        """Draw the table, unless it is too large or bars have been taken out."""
+        from perfectplay.draw.chomp.bites import bites_svg
+
+        try:
+            return bites_svg(self) if self else None
+        except (TooLargeError, KeyError):
+            return None
+
+
 def _whole_numbers(values: Iterable[int], what: str) -> list[int]:
     """Return `values` as plain ints, refusing anything else by the name `what`."""
     require_order(values, what.lower())

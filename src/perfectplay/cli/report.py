@@ -84,7 +84,9 @@ def report(
         # The table that nobody asked for must not start a solve of hours, even with --no-cache.
         settings["cache"] |= box is None
         bites, notes = (None, ()) if only == "coins" else boxes.noted_table(rows, cols, settings)
-    files = document.sources(bites, row, title=title, author=author, computed_earlier=bool(notes), only=only)
+    files = document.sources(
+        bites, row, title=title, author=author, computed_earlier=bool(notes), only=only
+    )
     pdf = document.typeset(files)
     if source is not None:
         _write_source(source, files)

@@ -7,6 +7,8 @@ own package, as `perfectplay.questions` describes.
 from perfectplay.teaching.gradebook import gradebook_csv, save_gradebook
 from perfectplay.teaching.marker import mark_table
 from perfectplay.teaching.marks import Grade, Marks, Wrong
+from perfectplay.teaching.programs.folder import mark_programs
+from perfectplay.teaching.programs.trial import mark_program
 from perfectplay.teaching.sheets.dealing import Question
 from perfectplay.teaching.sheets.exercises import Exercises, exercises
 from perfectplay.teaching.sheets.grading import mark_answers
@@ -22,6 +24,8 @@ __all__ = [
     "exercises",
     "gradebook_csv",
     "mark_answers",
+    "mark_program",
+    "mark_programs",
     "mark_table",
     "read_class_list",
     "save_gradebook",

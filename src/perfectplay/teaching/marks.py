@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perfectplay.advice import prefixed
+from perfectplay.prose import Block, as_html
 
 
 class Wrong(NamedTuple):
@@ -46,6 +47,15 @@ class Marks:
     def all_right(self) -> bool:
         """Whether nothing is wrong or untried."""
         return self.right == self.total
+
+    @property
+    def score(self) -> str:
+        """The count as a sentence."""
+        return f"{self.right:,} of {self.total:,} right."
+
+    def _repr_html_(self) -> str:
+        """Show the score, the mistakes and the notes in a notebook."""
+        return as_html(map(Block, [self.score, *(each.text for each in self.wrong), *self.notes]))
 
     def grade(self, student: str) -> Grade:
         """Return these marks as the line of one `student`."""

@@ -28,7 +28,7 @@ from perfectplay.chomp.solver.positions import shipped_solution
 from perfectplay.chomp.solver.solution import Solution
 from perfectplay.chomp.strategies import Strategy
 from perfectplay.errors import TooLargeError
-from perfectplay.prose import Block, as_text, capital, counted
+from perfectplay.prose import Block, as_html, as_text, capital, counted
 
 SEARCH = "search"
 MAX_SQUARES_FOR_ALL = 3_000  # Answering every reply costs the square of this.
@@ -54,6 +54,10 @@ class Explanation:
     def text(self) -> str:
         """The whole explanation, with each paragraph on one line."""
         return as_text(self.blocks)
+
+    def _repr_html_(self) -> str:
+        """Show the explanation in a notebook."""
+        return as_html(self.blocks)
 
     def to_json(self) -> dict[str, Any]:
         """Return what `to_dict` does."""

@@ -7,7 +7,7 @@ from perfectplay.chomp import records
 from perfectplay.chomp.plain.oracle import Opening, search_work, shape_to_solve
 from perfectplay.chomp.plain.proofs import bites_of_proved_bar
 from perfectplay.chomp.plain.search import PlainSearch
-from perfectplay.chomp.position import Bite, BiteTable, Position, canonical
+from perfectplay.chomp.position import Bite, BiteTable, Position, ShownTable, canonical
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.solver.choose import choose, shipped_note
 from perfectplay.chomp.solver.keeping import cached_answer
@@ -17,7 +17,7 @@ from perfectplay.chomp.values.costs import MAX_PLAIN_VALUES_WORK
 
 def table(rows: int, cols: int, **settings: Unpack[Settings]) -> BiteTable:
     """Find every winning bite of every bar up to `rows` by `cols`, in order of size."""
-    return noted_table(rows, cols, settings)[0]
+    return ShownTable(noted_table(rows, cols, settings)[0])
 
 
 def noted_table(rows: int, cols: int, settings: Settings) -> tuple[BiteTable, tuple[str, ...]]:

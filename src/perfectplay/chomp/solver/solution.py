@@ -38,6 +38,12 @@ class Solution:
         """The winning bites, by the name that every game has for them."""
         return self.winning_bites
 
+    def _repr_svg_(self) -> str:
+        """Draw the board and its winning bites in a notebook."""
+        from perfectplay.draw.chomp.board import solved_svg
+
+        return solved_svg(self.position, self.winning_bites)
+
     def to_json(self) -> dict[str, Any]:
         """Return what `to_dict` does."""
         return self.to_dict()

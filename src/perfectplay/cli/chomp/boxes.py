@@ -21,9 +21,10 @@ from perfectplay.cli.chomp.options import (
     solving,
 )
 from perfectplay.cli.common import grids
-from perfectplay.cli.common.explaining import PictureOption
+from perfectplay.cli.common.explaining import BlankOption, CropOption, PictureOption
 from perfectplay.cli.common.options import Format, FormatOption, JsonOption, joined, table_format
 from perfectplay.cli.common.output import note, with_notes
+from perfectplay.errors import InputError
 from perfectplay.files import write_bytes
 from perfectplay.prose import counted, in_bands
 
@@ -35,6 +36,8 @@ def table(
     style: FormatOption = Format.text,
     as_json: JsonOption = False,
     output: PictureOption = None,
+    blank: BlankOption = False,
+    crop: CropOption = False,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
     no_cache: NoCacheOption = False,
@@ -49,10 +52,12 @@ def table(
 
         draw.export.check_target(output)
         check_table_size(rows, cols)
+    elif blank or crop:
+        raise InputError("--blank and --crop are for a drawing, so they need -o FILE.")
     with solving(jobs, memory, no_cache, tablebase) as settings:
         bites, notes = boxes.noted_table(rows, cols, settings)
     if output is not None:
-        draw.save(draw.bites_svg(bites), output)
+        draw.save(draw.bites_svg(bites, blank=blank), output, crop=crop)
         note(f"Wrote {output}: the winning bites up to {rows}x{cols}.")
     print(_as_json(bites, notes) if style is Format.json else _WRITERS[style](bites))
 
