@@ -11,6 +11,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 import numba
 from numba.core import caching, event, serialize
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from perfectplay import compiled
@@ -117,7 +118,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Return the kept code for `signature`, or None."""
         with contextlib.suppress(Exception):  # Unpickling a damaged file can raise anything.
-            return super().load_overload(signature, context)
+            # Numba's own method would first load all that compiling needs, in a tenth of a second.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
