@@ -10,10 +10,11 @@ from perfectplay.chomp import Position
 from perfectplay.chomp.plain.oracle import SearchOracle
 from perfectplay.chomp.plain.proofs import PROOFS
 from perfectplay.chomp.plain.search import PlainSearch
+from perfectplay.chomp.position import corners
 from perfectplay.chomp.sieve.lists import lookup, packing
 from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.sieve.narrow.unkept import solve_narrow_box
-from perfectplay.chomp.sieve.plan.ranks import Split
+from perfectplay.chomp.sieve.plan.ranks import Split, rank
 from perfectplay.chomp.sieve.plan.tuning import Tuning
 from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
 from perfectplay.chomp.sieve.run.waves import WavePlanner
@@ -124,8 +125,8 @@ def test_packed_lists_read_back(hundreds, spread, rng):
         store, np.array([0]), np.array([len(ranks)]), np.array([end]), 0
     )
     members = set(ranks.tolist())
-    for rank in {member + step for member in members for step in (-1, 0, 1)}:
-        assert lookup.is_listed(store, 0, rank) == (rank in members)
+    for each in {member + step for member in members for step in (-1, 0, 1)}:
+        assert lookup.is_listed(store, 0, each) == (each in members)
 
 
 @pytest.mark.parametrize("at_a_time", [1, 3, 1000])
@@ -164,15 +165,17 @@ def test_the_kernel_for_grundy_values_of_bars(box):
     assert {(m, n): values[m][n] for m, n in boxes.grundy_table(*box)} == boxes.grundy_table(*box)
 
 
-def test_a_split_task_has_the_same_bases():
-    planner = WavePlanner(Split(Position.bar(8, 9), 4))
-    for stage in planner.stages(2, least=1):
-        for task in stage.tasks:
-            parts = planner.divide(task, 3)
-            bases = [base for part in parts for base in planner.bases(part)[0]]
-            assert bases == planner.bases(task)[0].tolist()
-            assert sum(part.cost for part in parts) == task.cost
-            assert len(parts) > 1 or task.bases < 3
+@pytest.mark.parametrize("top", [2, 3, 4])
+def test_a_task_waits_for_every_task_of_the_wave_before_that_it_bites_to(top):
+    split = Split(Position([8, 8, 7, 7, 5, 5, 2]), top)
+    planner = WavePlanner(split)
+    tasks = [task for stage in planner.stages(4, least=1) for task in stage.tasks]
+    task_of = {base: task for task in tasks for base in planner.bases(task)[0].tolist()}
+    for base in inside(Position(split.base_rows)):
+        for smaller in map(base.after, corners(base)):
+            later, earlier = (task_of[rank(split.base_sizes, p.rows)] for p in (base, smaller))
+            assert later.may_need(earlier)
+    assert not all(a.may_need(b) for a in tasks for b in tasks if a.wave == b.wave + 1)
 
 
 def test_memory_that_threads_claim_early_changes_no_answer():

@@ -31,12 +31,14 @@ from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     Vector,
     busy_lanes,
     every_lane,
-    highest_bit,
+    lane_of,
     load_vector,
     load_window,
     low_bits,
+    pick,
     read_flag,
     store_vector,
+    top_bit,
     without_refcount,
 )
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import get, size
@@ -49,23 +51,36 @@ FINISHED, PAUSED, FULL, STOPPED, DAMAGED = range(5)
 def _solve_leaf(
     work: Workspace, alive: Vector, rows: int, origin: int, count: int, short_from: int
 ) -> tuple[int, Vector]:
-    """List the losing positions among `alive`: the highest loses, and its parents do not.
+    """List the losing positions among `alive`: each loses unless it can bite to one that does.
 
-    Returns the new length of `work.found`, and the parents of the losing positions that rank at
-    `short_from` or above. Those have short prefixes, and their parents are the lengthened ones.
+    Returns the new length of `work.found`, and the dead prefixes: the losing positions, and the
+    parents of those that rank at `short_from` or above, which are their short prefixes lengthened.
+
+    Over half of `alive` loses. So every member is visited, with no branch on its outcome, and the
+    masks are fetched without waiting for one another.
     """
     table = rows * VECTOR_BITS * LANES
-    parents = every_lane(0)
+    won = lengthened_prefixes = every_lane(0)
     busy = busy_lanes(alive)
+    lane = top_bit(busy | 1)
+    word = lane_of(alive, lane)
     while busy:
-        rank = highest_bit(alive, busy)
+        bit = top_bit(word)
+        rank = 64 * lane + bit
+        if_won = lane_of(won, lane) << (63 - bit) >> 63  # All ones, which is -1, or else 0.
+        if_short = (short_from - 1 - rank) >> 63
         work.found[np.uint64(count)] = origin + rank
-        count += 1
-        mask = load_vector(work.masks, table + rank * LANES)
-        alive = alive & ~mask
-        parents = parents | mask & every_lane((short_from - 1 - rank) >> 63)
-        busy = busy_lanes(alive)
-    return count, parents
+        count += 1 + if_won
+        parents = load_vector(work.masks, table + rank * LANES) & ~every_lane(if_won)
+        won = won | parents
+        lengthened_prefixes = lengthened_prefixes | parents & every_lane(if_short)
+        # Stay in this lane while its word has bits left, and then go to the next busy one.
+        word ^= 1 << bit
+        lower_lanes = busy ^ 1 << lane
+        next_lane = top_bit(lower_lanes | 1)
+        busy, lane = pick(word, busy, lower_lanes), pick(word, lane, next_lane)
+        word = pick(word, word, lane_of(alive, next_lane))
+    return count, lengthened_prefixes | alive & ~won
 
 
 @inlined
@@ -80,7 +95,9 @@ def _solve_row(work: Workspace, start: int, members: int, origin: int, count: in
         )
         busy = busy_lanes(alive)
         if busy:
-            work.found[np.uint64(count)] = origin + 64 * word + highest_bit(alive, busy)
+            lane = top_bit(busy)
+            rank = 64 * (word + lane) + top_bit(lane_of(alive, lane))
+            work.found[np.uint64(count)] = origin + rank
             return count + 1
         wanted = every_lane(-1)
         word -= LANES
@@ -129,6 +146,7 @@ def solve_block(work: Workspace, floor: int, pause_at: int, count: int) -> tuple
                 short_from = size(sizes, rows - 1, floor + 1)
                 count, more = _solve_leaf(work, alive, rows - 1, origin + start, count, short_from)
                 store_vector(bits, dead, prefixes | more)
+                fresh = count  # So none is left to mark one by one.
             else:
                 if read_flag(work.stop):
                     return count, STOPPED

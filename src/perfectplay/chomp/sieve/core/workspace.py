@@ -32,7 +32,7 @@ class Workspace(NamedTuple):
 
     sizes: Words
     masks: Words
-    """For each number of rows and each rank in a leaf, a vector: itself and all that bite to it."""
+    """For each number of rows and each rank in a leaf, a vector of all that bite to it."""
     leaf_bits: int
     stop: Words
     """One word, which is set to make every kernel give up."""
@@ -71,7 +71,6 @@ def _fill_masks(masks: Words, sizes: Words, leaf_bits: int, lengths: Words) -> N
         table = rows * VECTOR_BITS * LANES
         for rank in range(size(sizes, rows, floor)):
             unrank(sizes, rows, rank, lengths)
-            set_bit(masks, table + rank * LANES, rank)
             height = rows
             for col in range(floor, lengths[1]):
                 height = column_height(lengths, height, col)

@@ -13,11 +13,14 @@ are kept as they are, and the rest, h, of the i-th distance sets bit h + i of th
 
 from typing import NamedTuple
 
+import numpy as np
+
 from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     Bytes,
     Words,
     count_bits,
     load_word,
+    pick,
     shift_down,
     store_word,
     without_refcount,
@@ -105,6 +108,22 @@ def packed_bound(count: int) -> int:
     return 9 * count + 64
 
 
+@inlined
+def _pack_highs(members: Words, low_bits: int, data: Bytes, at: int) -> int:
+    """Write the high parts of a group's `members` at `at`, and return where they end."""
+    first, last = get(members, 0), len(members) - 1
+    last_bit = ((first - get(members, last)) >> low_bits) + last
+    end = at + 8 * (last_bit // 64 + 1)
+    data[at:end] = 0
+    word = before = 0
+    for index in range(len(members)):
+        bit = ((first - get(members, index)) >> low_bits) + index
+        word = pick(bit >> 6 != before, 0, word) | 1 << (bit & 63)
+        before = bit >> 6
+        store_word(data, at + 8 * before, word)
+    return end
+
+
 @kernel
 def pack(ranks: Words, count: int, data: Bytes, offset: int, seed: int) -> int:
     """Write the first `count` of `ranks` as a list at `offset`, and return where it ends.
@@ -121,18 +140,13 @@ def pack(ranks: Words, count: int, data: Bytes, offset: int, seed: int) -> int:
         while (first - members[-1]) >> (8 * width) > 8 * len(members):
             width += 1
         data[at] = width
-        for index in range(len(members)):
-            store_word(data, at + 1 + index * width, first - get(members, index))
-        at += 1 + len(members) * width
-        word = written = 0
-        for index in range(len(members)):
-            bit = ((first - get(members, index)) >> (8 * width)) + index
-            while bit >= written + 64:
-                store_word(data, at, word)
-                at, word, written = at + 8, 0, written + 64
-            word |= 1 << (bit & 63)
-        store_word(data, at, word)
-        at += 8
+        if width == 1:  # Nearly all are, and this loop is vectorised.
+            for index in range(len(members)):
+                data[np.uint64(at + 1 + index)] = first - get(members, index)
+        else:
+            for index in range(len(members)):
+                store_word(data, at + 1 + index * width, first - get(members, index))
+        at = _pack_highs(members, 8 * width, data, at + 1 + len(members) * width)
         store_word(data, offset + ENTRY_BYTES * group, first)
         store_word(data, offset + ENTRY_BYTES * group + 8, at - offset)
     for group in range(group_count(count)):

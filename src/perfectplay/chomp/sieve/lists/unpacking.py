@@ -11,26 +11,17 @@ from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     Words,
     byte_and_mask,
     count_bits,
+    list_ones,
     load_word,
     lowest_bit,
     or_byte,
-    store_word,
+    prefetch,
 )
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import get
 from perfectplay.jit import inlined
 
 EVERY_RANK = 1 << 62
-
-
-def _zeros_under(byte: int) -> list[int]:
-    """Return how many zeros lie under each of a byte's ones, padded to eight numbers."""
-    ones = [bit for bit in range(8) if byte >> bit & 1]
-    return [bit - passed for passed, bit in enumerate(ones)] + [0] * (8 - len(ones))
-
-
-# Each byte's eight numbers take 16 bits each, and so two words, to which one addition adds at once.
-_ZEROS_UNDER = np.array([*map(_zeros_under, range(256))], np.uint16).view(np.int64).ravel()
-_EACH_QUARTER = 0x0001_0001_0001_0001
+_GROUP_BYTES = 384  # A little more than most groups take.
 _FARTHEST = 1 << 24  # More than any distance in a group of width 1.
 
 
@@ -38,7 +29,7 @@ class Scratch(NamedTuple):
     """Room to unpack one group."""
 
     ranks: Words
-    highs: NDArray[np.uint16]
+    places: NDArray[np.uint16]
     marks: NDArray[np.uint32]
 
 
@@ -62,20 +53,18 @@ def mark_group(
     passes have no branch that depends on the data, and the middle one is vectorised.
     """
     members, _, lows, highs = group_parts(data, offset, count, group)
-    index = zeros = 0
+    index = passed = 0
     while index < members:
-        for _ in range(8):
-            byte = get(data, highs)
-            store_word(scratch.highs, index, _ZEROS_UNDER[np.uint64(2 * byte)] + zeros)
-            store_word(scratch.highs, index + 4, _ZEROS_UNDER[np.uint64(2 * byte + 1)] + zeros)
-            index += count_bits(byte)
-            zeros += (8 - count_bits(byte)) * _EACH_QUARTER
-            highs += 1
+        index = list_ones(scratch.places, index, load_word(data, highs + (passed >> 3)), passed)
+        passed += 64
+    for ahead in range(_GROUP_BYTES, 2 * _GROUP_BYTES, 64):  # The group after the next.
+        prefetch(data, highs + ahead)
     # Counting from a byte well below the group keeps every place small.
     first = address + first_rank(data, offset, count, group)
     origin, first = (first - _FARTHEST) >> 3, _FARTHEST + (first & 7)
     for index in range(members):
-        distance = get(scratch.highs, index) << 8 | get(data, lows + index)
+        # A high part is the number of zeros before its bit.
+        distance = (get(scratch.places, index) - index) << 8 | get(data, lows + index)
         scratch.marks[np.uint64(index)] = byte_and_mask(first, distance)
     for index in range(members):
         mark = get(scratch.marks, index)

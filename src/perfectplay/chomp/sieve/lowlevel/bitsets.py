@@ -6,8 +6,6 @@ The zeros let a window begin before a set. Bits past the end of a block may hold
 whatever reads a block masks its last vector.
 """
 
-import numpy as np
-
 from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     LANES,
     Vector,
@@ -16,6 +14,7 @@ from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     load_vector,
     load_window,
     low_bits,
+    or_byte,
     store_vector,
 )
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import full_length, get, size
@@ -25,7 +24,7 @@ from perfectplay.jit import inlined
 @inlined
 def set_bit(bits: Words, address: int, rank: int) -> None:
     """Add `rank` to the set at `address`."""
-    bits[np.uint64(address + (rank >> 6))] |= 1 << (rank & 63)
+    or_byte(bits, 8 * address + (rank >> 3), 1 << (rank & 7))
 
 
 @inlined

@@ -37,7 +37,8 @@ class NarrowPlanner(WavePlanner):
         share = max(least, int(cost_of(sizes).sum()) // pieces + 1)
         for start, count, positions in cut_into_runs(sizes, share):
             wave = first_wave + start
-            task = Task(wave, self.split.base_count - 1 - wave, count, positions, wave)
+            floors = range(wave, wave + count)
+            task = Task(wave, self.split.base_count - 1 - wave, count, positions, wave, floors)
             yield Stage([task], wave + count)
 
 
@@ -56,7 +57,7 @@ class NarrowEngine(Engine):
     ) -> None:
         """Solve the bases of `task` from the `lists` of earlier waves, and give `sink` theirs."""
         self.solve_floors(
-            range(task.wave, task.wave + task.bases),
+            task.floors,
             lists,
             jobs,
             lambda floor, ranks: sink(pack_base(self.factory, lists.key, floor, ranks)),

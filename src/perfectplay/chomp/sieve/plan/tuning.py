@@ -10,8 +10,8 @@ class Tuning(NamedTuple):
 
     leaf_bits: int = 512
     """The most positions of a block that is solved in registers; at most one vector."""
-    least_task: int = 1 << 25
-    """Positions; about ten milliseconds. Less is not worth handing to a thread."""
+    least_task: int = 1 << 23
+    """Positions; about two milliseconds. Less is not worth handing to a thread."""
     least_stored_task: int = 1 << 27
     """Positions. A part file is not worth making for less."""
     least_stride: int = LEAST_SHARED_BLOCK // 2

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 
 import numpy as np
 
@@ -18,8 +17,7 @@ from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
 from perfectplay.chomp.sieve.run.waves import Stage, Task, WavePlanner, cost_of
 
-TASKS_PER_THREAD, STORED_TASKS_PER_THREAD = 16, 6
-LAST_TASK_PARTS = 6  # Each thread's last task is cut up, so that the threads end a wave together.
+TASKS_PER_THREAD, STORED_TASKS_PER_THREAD = 8, 6
 
 
 class Stopped(Exception):
@@ -47,16 +45,9 @@ class Engine:
 
     def stages(self, threads: int, stored: bool, first_wave: int = 0) -> Iterator[Stage]:
         """Plan the waves from `first_wave` on for `threads`. `stored` says that they go to disk."""
-        if stored:
-            pieces = STORED_TASKS_PER_THREAD * threads
-            yield from self.planner.stages(pieces, first_wave, self.tuning.least_stored_task)
-            return
-        pieces = TASKS_PER_THREAD * threads
-        for tasks, done in self.planner.stages(pieces, first_wave, self.tuning.least_task):
-            if threads > 1:
-                last = [self.planner.divide(task, LAST_TASK_PARTS) for task in tasks[-threads:]]
-                tasks = [*tasks[:-threads], *chain(*last)]
-            yield Stage(tasks, done)
+        pieces = STORED_TASKS_PER_THREAD if stored else TASKS_PER_THREAD
+        least = self.tuning.least_stored_task if stored else self.tuning.least_task
+        return self.planner.stages(pieces * threads, first_wave, least)
 
     def run_task(
         self, task: Task, lists: Lists, sink: Callable[[PackedLists], None], jobs: int = 1

@@ -1,11 +1,11 @@
 """The threads that run an engine's tasks, and what a cluster must do to stand in for them."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Protocol, Self, TypeVar
 
 from perfectplay.chomp.sieve.run.engine import Engine
-from perfectplay.chomp.sieve.run.waves import Task
+from perfectplay.chomp.sieve.run.waves import Stage, Task
 from perfectplay.progress import Progress
 
 REPORT_SECONDS = 0.1
@@ -57,7 +57,33 @@ class ThreadRunner:
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Call `function` on every item, several at once, and return the results in order."""
-        futures = [self._pool.submit(function, item) for item in items]
+        return self._results([self._pool.submit(function, item) for item in items])
+
+    def overlap(self, function: Callable[[Task], None], stages: Iterable[Stage]) -> None:
+        """Call `function` on the tasks of all `stages`, each once those that it may need are done.
+
+        A stage starts with its lowest floors, which need only the start of the stage before. So no
+        thread waits at the end of a stage, or while the next is planned.
+        """
+
+        def after(needed: list[Future[None]], task: Task) -> None:
+            """Run `task` when the `needed` ones, which all started before it, have ended."""
+            for future in needed:
+                future.result()
+            function(task)
+
+        before: dict[Task, Future[None]] = {}
+        for stage in stages:
+            started = {}
+            for task in stage.tasks:
+                needed = [future for earlier, future in before.items() if task.may_need(earlier)]
+                started[task] = self._pool.submit(after, needed, task)
+            self._results(list(before.values()))
+            before = started
+        self._results(list(before.values()))
+
+    def _results(self, futures: list[Future[Result]]) -> list[Result]:
+        """Wait for `futures`, reporting meanwhile, and raise the first failure at once."""
         while True:
             done, waiting = wait(futures, REPORT_SECONDS, FIRST_EXCEPTION)
             for future in done:

@@ -43,11 +43,17 @@ class Task(NamedTuple):
     positions: int
     least_floor: int
     """The floor of the largest block in the wave."""
+    floors: range
+    """From the floor of its first base to that of its last."""
 
     @property
     def cost(self) -> int:
         """What the task costs, counted in positions."""
         return cost_of(self.positions, self.bases)
+
+    def may_need(self, earlier: "Task") -> bool:
+        """Whether it can bite to a base of a task of an `earlier` wave. No bite raises a floor."""
+        return earlier.floors[0] <= self.floors[-1]
 
 
 class Stage(NamedTuple):
@@ -128,19 +134,15 @@ class WavePlanner:
         """Return the rank and the floor of each base of a task."""
         return self._list(task.wave, task.first, task.bases)
 
-    def divide(self, task: Task, parts: int) -> list[Task]:
-        """Cut a task of one wave into about `parts` tasks."""
-        bases, floors = self.bases(task)
-        return self._tasks(task.wave, bases, floors, task.cost // parts + 1, task.least_floor)
-
     def _tasks(
         self, area: int, bases: Words, floors: Words, share: int, least_floor: int
     ) -> list[Task]:
         """Cut a run of the bases of a wave into tasks that cost about `share`."""
-        return [
-            Task(area, int(bases[start]), count, positions, least_floor)
-            for start, count, positions in cut_into_runs(self.block_sizes[floors], share)
-        ]
+        tasks = []
+        for start, count, positions in cut_into_runs(self.block_sizes[floors], share):
+            spanned = range(floors[start], floors[start + count - 1] + 1)
+            tasks.append(Task(area, int(bases[start]), count, positions, least_floor, spanned))
+        return tasks
 
     def cost_before(self, wave: int) -> int:
         """Return what the waves before `wave` cost, counted in positions."""
