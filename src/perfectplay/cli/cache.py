@@ -27,7 +27,7 @@ def cache(
     ] = Action.list,
     clear: Annotated[bool, typer.Option("--clear", help="The same as `cache clear`.")] = False,
 ) -> None:
-    """List or clear the results and the compiled code in the cache folder."""
+    """List or clear the kept results and compiled code."""
     from perfectplay.chomp.solver import cache as results
 
     code = f"{format_bytes(compiled.size())} of compiled code"

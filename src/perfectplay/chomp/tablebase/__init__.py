@@ -1,1 +1,1 @@
-"""Solved boxes kept in folders. docs/tablebases.md gives the byte layout."""
+"""Solved boxes kept in folders. docs/tablebase-format.md gives the byte layout."""

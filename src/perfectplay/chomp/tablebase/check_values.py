@@ -2,8 +2,7 @@
 
 No losing position may have a bite to a losing position, and every other position must have one.
 This file shares nothing with the sieve. It has its own ranks, its own bites, and its own reader of
-the format, written from the description in docs/tablebases.md. It trusts the bytes, so check those
-first.
+the format, written from docs/tablebase-format.md. It trusts the bytes, so check those first.
 """
 
 import math

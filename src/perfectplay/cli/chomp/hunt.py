@@ -39,7 +39,7 @@ def hunt(
     memory: MemoryOption = None,
     no_cache: NoCacheOption = False,
 ) -> None:
-    """Search for bars with many winning bites, going on from a ledger."""
+    """Search for bars with many winning bites."""
     from perfectplay.chomp.records import covered_boxes
     from perfectplay.chomp.research.hunt import Hunt
     from perfectplay.chomp.research.ledger import frontier

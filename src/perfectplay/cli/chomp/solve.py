@@ -38,7 +38,7 @@ def solve(
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:
-    """Say whether the player to move wins, and give every winning bite."""
+    """Say who wins, and give every winning bite."""
     text = joined(position)
     if file is None:
         positions = [notation.parse_position(text)]

@@ -29,12 +29,12 @@ def _addresses_for(library: str) -> float:
     """Return the address space that `library` takes to load and to work; 0 for a harmless one."""
     loaded = sum(
         size
-        for name, size in (("numpy", _NUMPY_ADDRESSES), ("llvmlite", _LLVM_ADDRESSES))
+        for name, size in (("numpy", _NUMPY_ADDRESSES), ("llvmlite.binding", _LLVM_ADDRESSES))
         if name in sys.modules
     )
     return {
         "numpy": _NUMPY_ADDRESSES,
-        "llvmlite": _LLVM_ADDRESSES,
+        "llvmlite.binding": _LLVM_ADDRESSES,
         "numba": KERNEL_ADDRESSES + COMPILER_ADDRESSES - 1.1 * loaded,
         "matplotlib": 220e6,
         "pygraphviz": 200e6,
@@ -52,10 +52,11 @@ class _AddressGuard:
 
     def find_spec(self, name: str, *_: object) -> None:
         """Raise TooLargeError if `name` would not fit, and else leave it to the other finders."""
-        if "." not in name and (need := _addresses_for(name)) > max(0, room := address_room()):
+        if (need := _addresses_for(name)) > max(0, room := address_room()):
+            library = name.partition(".")[0]
             raise TooLargeError(
-                f"This job needs {name}, which takes about {format_bytes(need)} of address space, "
-                f"but the limit on it (ulimit -v) leaves {format_bytes(room)}."
+                f"This job needs {library}, which takes about {format_bytes(need)} of address "
+                f"space, but the limit on it (ulimit -v) leaves {format_bytes(room)}."
             )
 
 
