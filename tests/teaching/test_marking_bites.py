@@ -15,11 +15,16 @@ def listed(change=lambda row, col: (row, col)):
     return "rows,cols,row,col\n" + "\n".join(",".join(map(str, line)) for line in lines)
 
 
-@pytest.mark.parametrize(("form", "count"), [("csv", 79), ("markdown", 80)])
+@pytest.mark.parametrize(("form", "count"), [("csv", 79), ("markdown", 80), ("text", 80)])
 def test_our_own_table_is_right(cli, form, count):
     table = cli("chomp", "table", "8x10", "--format", form).out
     answer = cli("chomp", "mark", "-", "--json", stdin=table).json
-    assert answer == {"right": count, "total": count, "wrong": [], "notes": []}
+    assert (answer["right"], answer["total"], answer["wrong"]) == (count, count, [])
+    assert len(answer["notes"]) == (form == "text")  # It has a title.
+
+
+def test_a_grid_in_bands(cli):
+    assert mark_table("chomp", cli("chomp", "table", "3x30").out).score == "90 of 90 right."
 
 
 @pytest.mark.parametrize(
@@ -108,7 +113,7 @@ def test_a_slip_gets_no_such_note_and_missing_bars_do():
         ("rows,cols,row,col\n2,3,1,two", "Line 2: '1 two' is not a bite"),
         ("rows,cols,row,col\n2,3,1,2,2", "more cells"),
         ("rows,cols,row,col\n0,3,1,2", "at least one row"),
-        ("rows,cols,grundy\n2,3,4", "does not name"),
+        ("rows,cols,grundy\n2,3,4", "'4' is not a bite"),
         (",1,2\n1,-,0,1\n2,1,0,1,1", "Line 2 does not fit"),
         ("Dear teacher", "neither"),
     ],

@@ -113,6 +113,12 @@ open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 
+def test_an_endless_prompt_does_not_hold_up_the_search():
+    source = "while True: print('Your move: ' * 99, end='')"
+    [wrong] = mark_program("coins", python(source), answer=r".*gets (\d+)").wrong
+    assert wrong.facts["fault"] == "flood"
+
+
 def test_half_a_number_is_no_match():
     source = f"""{ROW}import os, time
 for part in b"gets 2", b"3\\n":

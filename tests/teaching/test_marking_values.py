@@ -22,12 +22,13 @@ def written(row, keep=lambda i, j: True, blank="", labels=None, gap=",", change=
     return "\n".join(gap.join(map(str, line)) for line in grid)
 
 
-@pytest.mark.parametrize("form", ["csv", "markdown"])
+@pytest.mark.parametrize("form", ["csv", "markdown", "text"])
 @pytest.mark.parametrize("row", ["3 10 2 1", "7", "1 2", "1 2 2 2", "0 0 0", "-1.5 2 0.25 9 -4"])
 def test_our_own_table_is_right(cli, row, form):
     table, count = cli("coins", "table", row, "--format", form).out, len(row.split())
     answer = cli("coins", "mark", "-", "--coins", row, "--json", stdin=table).json
-    assert (answer["right"], answer["notes"]) == (count * (count + 1) // 2, [])
+    assert answer["right"] == count * (count + 1) // 2
+    assert len(answer["notes"]) == (form == "text")  # It ends with a remark.
 
 
 @given(

@@ -9,7 +9,7 @@ from perfectplay.chomp.position import Bite, Position
 from perfectplay.errors import InputError, PerfectPlayError, quoted
 from perfectplay.tables import Record, Table
 from perfectplay.tables.lines import note_skipped
-from perfectplay.tables.table import row_naming
+from perfectplay.tables.table import name_key
 from perfectplay.teaching.grids import label, read_cells, without_margin
 
 _WHOLE = r"-?\d{1,9}(?:\.0)?"
@@ -27,6 +27,8 @@ _NAMES = {
     "bar": ("bar", "size", "board"),
     "bite": ("bite", "bites", "winning bite", "winning bites", "move", "winning move", "answer"),
 }
+# A bar and a bite each have two columns or one.
+_PARTS = (("rows", "cols", "bar"), ("row", "col", "bite"))
 
 
 class Entry(NamedTuple):
@@ -39,16 +41,15 @@ class Entry(NamedTuple):
 
 def read_entries(data: str | bytes, sheet: str | None, notes: list[str]) -> list[Entry]:
     """Return an entry for each line of a list, or for each cell of a grid. Adds to `notes`."""
-    # The comma of (2,3) is seldom in quotes, and must not part two cells.
-    rows = read_cells(data, sheet, notes, lambda text: _BRACKETED.sub(r"(\1:\2)", text))
-    names = [name for each in _NAMES.values() for name in each]
-    header = row_naming(rows, names)
-    if header is not None and not _is_list_header(rows[header]):
-        header = None
-    start = header if header is not None else _start(rows)
+    rows = read_cells(data, sheet, notes, _with_bites_whole)
+    start = next(
+        (at for at, row in enumerate(rows) if _is_list_header(row) or _has_data(row)), None
+    )
+    if start is None:
+        raise InputError("The file is neither a list of rows,cols,row,col nor a grid of bites.")
     note_skipped([row.line for row in rows[:start]], "a title", notes)
     rows = without_margin(rows[start:])
-    if header is not None:
+    if _is_list_header(rows[0]):
         entries = list(_listed(Table(rows[0].cells, rows[1:])))
     elif _is_grid_header(rows[0]) or not _is_list(rows):
         entries = list(_gridded(rows, notes))
@@ -57,6 +58,13 @@ def read_entries(data: str | bytes, sheet: str | None, notes: list[str]) -> list
     if all(entry.bites is None for entry in entries):
         raise InputError("The table holds no bites.")
     return entries
+
+
+def _with_bites_whole(text: str) -> str:
+    """Rewrite the bites in `text` so that no cell is cut inside one, or between two of one bar."""
+    text = _BRACKETED.sub(r"(\1:\2)", text)  # The comma of (2,3) is seldom in quotes.
+    # Our own grid, known by its corner, has two spaces between bars and one inside a bar.
+    return text.replace(") (", ")(") if re.search(r"(?m)^m\\n  ", text) and ")  (" in text else text
 
 
 def parse_bites(text: str) -> tuple[Bite, ...]:
@@ -77,13 +85,10 @@ def bites_in_words(text: str) -> tuple[Bite, ...]:
     return parse_bites(" ".join(pairs or (numbers if len(numbers) == 2 else [text])))
 
 
-def _start(rows: list[Record]) -> int:
-    """Return the index of the first of `rows` that is no title or header in unknown words."""
-    for at, row in enumerate(rows):
-        cells = list(filter(None, row.cells))
-        if len(cells) > 1 and any(all(map(_is_data, part)) for part in (cells[:2], cells[1:])):
-            return at
-    raise InputError("The file is neither a list of rows,cols,row,col nor a grid of bites.")
+def _has_data(row: Record) -> bool:
+    """Say whether `row` is no title, nor a header in words that we do not know."""
+    cells = list(filter(None, row.cells))
+    return len(cells) > 1 and any(all(map(_is_data, part)) for part in (cells[:2], cells[1:]))
 
 
 def _is_data(cell: str) -> bool:
@@ -93,8 +98,13 @@ def _is_data(cell: str) -> bool:
 
 
 def _is_list_header(row: Record) -> bool:
-    """Say whether `row`, which has a name that we know, heads a list, and is no title or corner."""
-    return sum(map(bool, row.cells)) > 1 and not _is_grid_header(row)
+    """Say whether `row` names the columns of a bar and those of a bite."""
+    keys = set(map(name_key, row.cells))
+    named = {what for what, names in _NAMES.items() if keys & set(map(name_key, names))}
+    # A sentence that was cut at its spaces can have the same words.
+    return len(row.cells) <= 2 * len(named) + 2 and all(
+        {first, second} <= named or both in named for first, second, both in _PARTS
+    )
 
 
 def _is_grid_header(row: Record) -> bool:
@@ -124,20 +134,11 @@ def _usual_names(rows: list[Record]) -> list[str]:
 
 def _listed(table: Table) -> Iterator[Entry]:
     """Yield the entry on each line of a list."""
-    at = {what: table.find(*names) for what, names in _NAMES.items()}
+    at = {what: index for what in _NAMES if (index := table.find(*_NAMES[what])) is not None}
     sides, bite = (
-        [
-            index
-            for name in (pair if None not in map(at.get, pair) else [one])
-            if (index := at[name]) is not None
-        ]
-        for *pair, one in (("rows", "cols", "bar"), ("row", "col", "bite"))
+        [at[first], at[second]] if first in at and second in at else [at[both]]
+        for first, second, both in _PARTS
     )
-    if not sides or not bite:
-        raise InputError(
-            f"The header {quoted(','.join(table.names))} does not name a bar and a bite, "
-            "as rows,cols,row,col does."
-        )
     table.check_widths()
     for row in table.rows:
         try:
@@ -149,17 +150,25 @@ def _listed(table: Table) -> Iterator[Entry]:
             raise error.at(f"Line {row.number}") from None
 
 
+def _widths(header: Record) -> list[int | None]:
+    """Return the n that a grid's `header` gives to each column."""
+    return [label(cell) for cell in header.cells[label(header.cells[0]) is None :]]
+
+
 def _gridded(rows: list[Record], notes: list[str]) -> Iterator[Entry]:
     """Yield the entry in each cell of a grid, which has m down and n across. Adds to `notes`."""
     widths = None
     if _is_grid_header(rows[0]) or None not in map(label, rows[0].cells):
         header, *rows = rows
-        widths = [label(cell) for cell in header.cells[label(header.cells[0]) is None :]]
+        widths = _widths(header)
     labelled = any(label(row.cell(0)) is not None for row in rows)
     if widths is None:
         notes.append("The grid has no header, so its first column is taken to be n = 1.")
         widths = list(range(1, max(len(row.cells) for row in rows) + 1 - labelled))
     for down, row in enumerate(rows, start=1):
+        if labelled and _is_grid_header(row):
+            widths = _widths(row)  # A wide grid goes on in a second band.
+            continue
         height = label(row.cell(0)) if labelled else down
         if height is None or len(row.cells) > labelled + len(widths):
             raise InputError(

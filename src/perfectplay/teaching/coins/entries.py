@@ -16,6 +16,7 @@ from perfectplay.teaching.grids import label, read_cells, without_margin
 
 Place = tuple[int, int]
 
+_SPACE_IN_NUMBER = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3}(?!\d))")  # Between the thousands.
 _EMPTY = re.compile(r"(?i)[-\u2014.x_/]*|none|null|nan|n/a")
 
 
@@ -62,7 +63,7 @@ def layouts(
 
 def _entry(row: Record, index: int) -> Entry | None:
     """Return a cell of `row`, or None if it is empty or holds a sign that means so."""
-    text = row.cell(index)
+    text = _SPACE_IN_NUMBER.sub("", row.cell(index))
     return None if _EMPTY.fullmatch(text) else Entry(text, f"Line {row.number}, column {index + 1}")
 
 
@@ -107,7 +108,7 @@ def _heads(row: Record, coins: Sequence[Number]) -> bool:
 
 
 def _without_titles(rows: list[Record], coins: Sequence[Number], notes: list[str]) -> list[Record]:
-    """Return `rows` without the first ones that start with a word, which go to `notes`."""
+    """Return `rows` without those at either end that start with a word, which go to `notes`."""
 
     def is_title(row: Record) -> bool:
         """Say whether `row` is neither a header nor values."""
@@ -118,7 +119,9 @@ def _without_titles(rows: list[Record], coins: Sequence[Number], notes: list[str
     if not rest:
         raise InputError("The table holds no values of V.")
     note_skipped([row.line for row in rows[: -len(rest)]], "a title", notes)
-    return rest
+    end = len(list(dropwhile(is_title, reversed(rest))))
+    note_skipped([row.line for row in rest[end:]], "a remark", notes)
+    return rest[:end]
 
 
 def _grids(rows: list[Record], coins: Sequence[Number]) -> Iterator[Grid]:

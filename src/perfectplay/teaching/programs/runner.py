@@ -24,6 +24,9 @@ MAX_OUTPUT = 4 << 20  # Bytes, on stdout and stderr together.
 
 _TICK = 0.02  # Seconds between two looks at whether the program has ended.
 _GRACE = 0.3  # Seconds for a child that was about to end anyway.
+# Characters kept at each end of a line. A pattern such as `.*x` takes the square of a line's
+# length, and a prompt in an endless loop makes a line of megabytes.
+_LINE_END = 1000
 _TAG = "PERFECTPLAY_RUN"  # Children inherit it, which finds even those that leave the session.
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
@@ -82,8 +85,12 @@ def last_line(text: str) -> str:
 
 
 def _text(data: bytearray) -> str:
-    """Return what a program printed, without colours."""
-    return _COLOURS.sub("", data.decode(errors="replace")).replace("\r\n", "\n")
+    """Return what a program printed, without colours or the middle of a very long line."""
+    lines = _COLOURS.sub("", data.decode(errors="replace")).replace("\r\n", "\n").split("\n")
+    return "\n".join(
+        line if len(line) <= 2 * _LINE_END else f"{line[:_LINE_END]}...{line[-_LINE_END:]}"
+        for line in lines
+    )
 
 
 def _crash(status: int, errors: str) -> str:
