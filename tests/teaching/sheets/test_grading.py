@@ -96,6 +96,7 @@ def test_a_mistake_gets_a_sentence(question, answer, words):
     [
         "student,question,answer\nAnn Lee,1,11\nAnn Lee,2,R\nBo,2,R\nBo,1,2",
         "Antwoord;Naam;Vraag\n11;ann  lee;Q1\nR;Lee, Ann;2.0\nR;BO;Vraag 2\n2;Bo;01",
+        "who,1,2\nAnn Lee,11,R\nBo\x00,2,R",
         "student,1,2\nAnn Lee,11,R\nBo,2,R",
         "Week 5\n\nName\tQ2\tQ1\nAnn Lee\tR\t11\nBo\tR\t2\nAverage\t\t6.5",
         "Timestamp,Name,Question 1: Total?,Question 2: End?\n9:00,Ann Lee,11,R\n9:05,Bo,2,R",
@@ -109,6 +110,15 @@ def test_long_and_wide_answers(answers):
     assert [(each.facts["student"], each.facts["question"]) for each in marks.wrong] == [
         ("Bo", "2")
     ]
+
+
+def test_numbered_sheets_are_known_by_their_numbers():
+    key = KEY.replace("Ann Lee", "1").replace("Bo", "2")
+    answers = "Name,Sheet,1,2\nAnn,01,11,R\nBo,2,2,L"
+    assert teaching.mark_answers("coins", answers, key).all_right
+    marks = teaching.mark_answers("coins", answers, key, column="Name")
+    assert marks.right == 0
+    assert any("column=... chooses" in note for note in marks.notes)
 
 
 def test_nobody_is_dropped():
@@ -132,6 +142,7 @@ def test_nobody_is_dropped():
         ("student,1\nBo,2", KEY.replace("total", "bite"), "Line 2: The kind must be"),
         ("student,1\nBo,2", KEY.replace("Bo,2", "Bo,1"), "Line 5: 'Bo' has question 1 twice"),
         ("student,mark\nBo,2", KEY, "The answers: It needs the columns"),
+        ("question,answer\n1,R", KEY, "no column for the students' names"),
         ("student,1,Q1\nBo,2,3", KEY, "both for question 1"),
         ("student,question,answer\nBo,1,2,3", KEY, "The answers: Line 2.*put quotes"),
     ],

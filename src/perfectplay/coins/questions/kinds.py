@@ -47,7 +47,8 @@ def _grid(table: Table) -> Grid:
 def _last_cell(table: Table) -> str:
     """Write out the sum for the whole row."""
     cell = table.cell(1, len(table.coins))
-    return f"`{' = '.join([f'V({cell.i},{cell.j})', *cell.steps[1:]])}`"
+    steps = (step.replace(" ", "\N{NO-BREAK SPACE}") for step in cell.steps[1:])
+    return f"`V({cell.i},{cell.j}) = {' = '.join(steps)}`"
 
 
 class _OnARow(Kind[CoinsGame]):

@@ -34,11 +34,11 @@ def question_number(text: str) -> str:
     return found["number"] if found else label
 
 
-def _question_columns(table: Table, numbers: Collection[str], taken: list[int]) -> dict[str, int]:
-    """Return the column of each question that has one, among those that are not `taken`."""
+def _question_columns(table: Table, numbers: Collection[str]) -> dict[str, int]:
+    """Return the column of each question that has one."""
     found: dict[str, list[int]] = {}
     for index, name in enumerate(table.names):
-        if index not in taken and ((n := question_number(name)) in numbers or n.isdecimal()):
+        if (n := question_number(name)) in numbers or n.isdecimal():
             found.setdefault(n, []).append(index)
     columns = {}
     for number, indices in found.items():
@@ -50,6 +50,18 @@ def _question_columns(table: Table, numbers: Collection[str], taken: list[int]) 
             raise InputError(f"Columns {both} are both for question {number}.")
         columns[number] = first
     return columns
+
+
+def _name_columns(table: Table, chosen: list[str], answers: Collection[int]) -> list[int]:
+    """Return the columns that name the student, or the number of the student's sheet."""
+    if not chosen and table.find("student") is None and (index := table.find(*_SHEET)) is not None:
+        return [index]
+    return roster.name_columns(table, chosen, answers)
+
+
+def _student(row: Record, columns: Sequence[int]) -> str:
+    """Return the student of a `row`, whose name may have been copied from a key."""
+    return from_text_cell(roster.name_in(row, columns))
 
 
 def read(
@@ -64,32 +76,30 @@ def read(
     `column` chooses the columns that name the student.
     """
     chosen = roster.chosen_columns(column)
-    expect = [*roster.HEADERS, *_SHEET, *_QUESTION, *_ANSWER, *chosen]
+    expect = [*roster.HEADERS, *_SHEET, *_QUESTION, *_ANSWER]
+    expect += [name for name in chosen if not name.isdecimal()]
     expect += [f"{start}{number}" for number in numbers for start in ("q", "question")]
     table = read_table(data, expect=expect, header=True, sheet=sheet)
     notes += table.notes
-    if not chosen and table.find("student") is None and (at := table.find(*_SHEET)) is not None:
-        chosen = [table.names[at]]
-    names = roster.name_columns(table, chosen, student_first=True)
     question, answer = table.find(*_QUESTION), table.find(*_ANSWER)
-    students = [(row, from_text_cell(roster.name_in(row, names))) for row in table.rows]
     if question is not None and answer is not None:
+        names = _name_columns(table, chosen, [question, answer])
         return [
-            Answer(row, name, question_number(row.cell(question)), row.cell(answer))
-            for row, name in students
+            Answer(row, _student(row, names), question_number(row.cell(question)), row.cell(answer))
+            for row in table.rows
         ]
-    columns = _question_columns(table, numbers, names)
+    columns = _question_columns(table, numbers)
     if not columns.keys() & numbers:
         raise InputError(
             "It needs the columns student, question and answer, or one for the student and one "
             f"for each question, and its header is {quoted(','.join(table.names))}."
         )
-    if others := [
-        i for i, n in enumerate(table.names) if n and i not in [*names, *columns.values()]
-    ]:
+    names = _name_columns(table, chosen, columns.values())
+    used = [*names, *columns.values()]
+    if others := [at for at, name in enumerate(table.names) if name and at not in used]:
         notes.append(f"Took no answers from column {', '.join(map(table.describe, others))}.")
     return [
-        Answer(row, name, number, row.cell(index))
-        for row, name in students
+        Answer(row, _student(row, names), number, row.cell(index))
+        for row in table.rows
         for number, index in columns.items()
     ]

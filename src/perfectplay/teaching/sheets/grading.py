@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
+from perfectplay.advice import Advice, Remedy
 from perfectplay.errors import PerfectPlayError, quoted
 from perfectplay.questions import Kind
 from perfectplay.tables.lines import Line, note_skipped
@@ -122,6 +123,9 @@ def mark_answers(
     marked = {name: _mark_sheet(own, kinds, groups.get(name, [])) for name, own in sheets.items()}
     absent = [name for name in sheets if name not in groups]
     unknown = {n: _unknown(n, group, absent) for n, group in groups.items() if n not in sheets}
+    if unknown and len(absent) == len(sheets):
+        other = Remedy("column", "chooses another column of names")
+        notes.append(Advice("None of the students who answered is in the key", other))
     marks = of_class(marked.items(), [*dict.fromkeys(notes), *unknown.values()])
     grades = [
         Grade(grade.student, grade.right, grade.total, ("Nothing was handed in.",))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from perfectplay.advice import Advice, Remedy
@@ -19,7 +19,7 @@ _FULL = (
 )
 _GIVEN = ("first name", "given name", "forename", "first", "roepnaam", "voornaam", "שם פרטי")
 _PARTICLE = ("tussenvoegsel", "tussenvoegsels", "voorvoegsel", "voorvoegsels")
-_FAMILY = ("last name", "surname", "family name", "last", "achternaam", "שם משפחה")
+_FAMILY = ("last name", "surname", "family name", "achternaam", "שם משפחה")
 _STUDENT = ("student", "students", "studenten", "participant", "deelnemer", "סטודנט")
 _NUMBER = (
     *("student id", "student number", "id number", "id", "studentnummer", "username"),
@@ -27,6 +27,12 @@ _NUMBER = (
 )
 HEADERS = (*_FULL, *_GIVEN, *_PARTICLE, *_FAMILY, *_STUDENT, *_NUMBER)
 
+_PLAIN = {
+    **INVISIBLE,
+    **dict.fromkeys(range(0x20), " "),
+    **dict.fromkeys(range(0x2010, 0x2015), "-"),
+    **dict.fromkeys([0x2018, 0x2019, 0x02BC, 0x05F3], "'"),
+}
 _NO_STUDENT = ("points possible", "student, test")  # Rows of Canvas's own, in its export.
 
 
@@ -40,12 +46,12 @@ class ClassList(NamedTuple):
 
 def identity(name: str) -> str:
     """Return `name` without what does not tell students apart: case, spaces and Unicode forms."""
-    return " ".join(unicodedata.normalize("NFKC", name.translate(INVISIBLE)).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name.translate(_PLAIN)).casefold().split())
 
 
 def loosely(name: str) -> tuple[str, ...]:
     """Return the same for `Lee, Ann` and `Ann Lee`, and for a number with or without its zeros."""
-    words = re.split(r"[\s,]+", identity(name).replace("’", "'"))
+    words = re.split(r"[\s,]+", identity(name))
     return tuple(sorted(word.lstrip("0") if word.isdecimal() else word for word in words))
 
 
@@ -54,16 +60,17 @@ def chosen_columns(column: str | Sequence[str] | None) -> list[str]:
     return [column] if isinstance(column, str) else list(column or ())
 
 
-def name_columns(table: Table, chosen: Sequence[str], student_first: bool = False) -> list[int]:
+def name_columns(table: Table, chosen: Sequence[str], answers: Collection[int] = ()) -> list[int]:
     """Return the columns that together name a student: those `chosen`, or else the likely ones.
 
-    With `student_first`, a column called `student` counts before any that holds a name.
+    A table with columns of `answers` follows a key, so there `student` counts before any name.
     """
     if chosen:
         return list(map(table.column, chosen))
-    given, particle, family = (table.find(*names) for names in (_GIVEN, _PARTICLE, _FAMILY))
+    # Last is a surname too, so it is not among the HEADERS by which the header's row is found.
+    given, particle, family = (table.find(*n) for n in (_GIVEN, _PARTICLE, (*_FAMILY, "last")))
     full, student = table.find(*_FULL), table.find(*_STUDENT)
-    if student is not None and student_first:
+    if student is not None and answers:
         return [student]
     if (given, family).count(None) == 1 and full is not None:
         # Beside "Surname", "Name" is the given name, and beside "Voornaam", "Naam" is the other.
@@ -73,7 +80,8 @@ def name_columns(table: Table, chosen: Sequence[str], student_first: bool = Fals
     for index in (full, student):
         if index is not None:
             return [index]
-    filled = [at for at in range(table.width) if any(row.cell(at) for row in table.rows)]
+    others = (at for at in range(table.width) if at not in answers)
+    filled = [at for at in others if any(row.cell(at) for row in table.rows)]
     worded = [at for at in filled if not all(is_value(row.cell(at) or "0") for row in table.rows)]
     return [table.only(worded or filled, "the students' names")]
 

@@ -134,7 +134,7 @@
   if data.solved {
     for each in sheet.questions { solution(each) }
   } else {
-    sentence(data.rules)
+    sentence(data.rules + " " + words.show_working)
     for (at, each) in sheet.questions.enumerate() {
       // A large form has a page to itself. So all sheets are equally long, and print two-sided.
       let pair = (each, sheet.questions.at(at - 1))
