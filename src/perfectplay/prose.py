@@ -1,9 +1,9 @@
 """What the words of every game are made of: paragraphs, and tables between them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 Part = TypeVar("Part")
 
@@ -14,6 +14,19 @@ class Block(NamedTuple):
     text: str
     fixed: bool = False
     """Whether it is a board or a table, which needs a fixed-width font and must not be wrapped."""
+
+
+class Figure(Block):
+    """A block that keeps what it shows as plain data, for a front end that can draw it better."""
+
+    data: Mapping[str, object]
+    """Its one key names the kind of figure, such as "table"."""
+
+    def __new__(cls, text: str, fixed: bool = True, **data: object) -> Self:
+        """Make the block that shows `data` as `text`."""
+        figure = super().__new__(cls, text, fixed)
+        figure.data = data
+        return figure
 
 
 def as_text(blocks: Iterable[Block], width: int | None = None) -> str:
@@ -70,7 +83,7 @@ def aligned(grid: Iterable[Sequence[str]], gap: int = 2, right: bool = False) ->
 
 def columns(grid: Sequence[Sequence[str]], gap: int = 3) -> Block:
     """Return a table for an explanation, with its columns `gap` spaces apart."""
-    return Block(aligned(grid, gap), True)
+    return Figure(aligned(grid, gap), table=grid)
 
 
 def in_bands(parts: Iterable[Part], width_of: Callable[[Part], int], room: int) -> list[list[Part]]:

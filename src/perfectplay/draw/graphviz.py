@@ -12,8 +12,20 @@ from typing import NamedTuple
 from perfectplay.draw.svg import Point, straight
 
 _INCH = 72
-_CLEARANCE = 2.5  # Graphviz lets edges graze a box, so each is made this much larger all round.
 _GRAPHVIZ = threading.Lock()  # Graphviz keeps its state in global variables.
+
+
+class _Spacing(NamedTuple):
+    """How far apart the boxes are kept."""
+
+    clearance: float
+    """Graphviz lets edges graze a box, so each is made this many points larger all round."""
+    gaps: str
+    """Its attributes for the least room between boxes, and between ranks."""
+
+
+_ROOMY = _Spacing(2.5, "nodesep=0.07 ranksep=0.3")
+_CLOSE = _Spacing(0.5, "nodesep=0.02 ranksep=0.15")
 
 
 class Link(NamedTuple):
@@ -44,26 +56,34 @@ class Layout(NamedTuple):
     routes: list[Route]
 
 
-def _box(name: str, size: Point) -> str:
+def _box(name: str, size: Point, clearance: float) -> str:
     """Write a node of a given size in the DOT language."""
-    width, height = ((side + 2 * _CLEARANCE) / _INCH for side in size)
+    width, height = ((side + 2 * clearance) / _INCH for side in size)
     return f"{name} [width={width:.4f} height={height:.4f}]"
 
 
-def lay_out(sizes: Sequence[Point], links: Sequence[Link], across: bool = False) -> Layout:
-    """Place boxes of these `sizes` so that every link points down, or with `across`, right."""
+def lay_out(
+    sizes: Sequence[Point], links: Sequence[Link], across: bool = False, aspect: float | None = None
+) -> Layout:
+    """Place boxes of these `sizes` so that every link points down, or with `across`, right.
+
+    With `aspect`, they are packed closely and then spread until the whole is that many times as
+    wide as it is high, so that it can be shown as large as a screen of that shape allows.
+    """
     from pygraphviz import AGraph
 
     enter, leave = "we" if across else "ns"
+    clearance, gaps = _CLOSE if aspect else _ROOMY
+    shape = f"ratio={1 / aspect:.3f}" if aspect else ""
     lines = [
-        f"graph [nodesep=0.07 ranksep=0.3 mclimit=4 rankdir={'LR' if across else 'TB'}]",
+        f"graph [{gaps} {shape} mclimit=4 rankdir={'LR' if across else 'TB'}]",
         'node [shape=box fixedsize=true label=""]',
         "edge [arrowsize=0.55]",
-        *(_box(f"s{index}", size) for index, size in enumerate(sizes)),
+        *(_box(f"s{index}", size, clearance) for index, size in enumerate(sizes)),
     ]
     for index, (source, target, label, weight) in enumerate(links):
         lines += [
-            _box(f"e{index}", label),
+            _box(f"e{index}", label, clearance),
             # The heavier first half keeps a label near the state that its bite is taken from.
             f"s{source} -> e{index} [dir=none headport={enter} weight={2 * weight}]",
             f"e{index} -> s{target} [tailport={leave} weight={weight}]",

@@ -14,7 +14,7 @@ from perfectplay.chomp.notation import (
 from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.progress import Progress
-from perfectplay.prose import Block, columns, in_bands
+from perfectplay.prose import Block, Figure, aligned, columns, in_bands
 
 SHOWN_ANSWERS = 12
 SCREEN_WIDTH = 80
@@ -58,6 +58,27 @@ def answer_table(answers: Sequence[Answer], heading: str) -> Block:
     return columns([[heading, "answer", "which leaves"], *rows])
 
 
+class _Picture(NamedTuple):
+    """A board under a caption, with some winning bites marked."""
+
+    caption: str
+    position: Position
+    wins: Sequence[Bite] = ()
+
+    def lines(self) -> list[str]:
+        """Return the picture as lines of text."""
+        return [self.caption, *format_board(self.position, self.wins).splitlines()]
+
+
+def _side_by_side(band: Sequence[_Picture]) -> Block:
+    """Set pictures in a row."""
+    text = aligned(zip_longest(*map(_Picture.lines, band), fillvalue=""), _GAP)
+    shown = [
+        {"caption": caption, "rows": board.rows, "wins": wins} for caption, board, wins in band
+    ]
+    return Figure(text, boards=shown)
+
+
 def boards(start: Position, bites: Sequence[Bite], wins: Sequence[Bite] = ()) -> list[Block]:
     """Draw `start`, with `wins` marked, and beside it the board after each of `bites` in turn.
 
@@ -65,11 +86,10 @@ def boards(start: Position, bites: Sequence[Bite], wins: Sequence[Bite] = ()) ->
     """
     if not fits_a_screen(start):
         return []
-    pictures = [["now", *format_board(start, wins).splitlines()]]
+    pictures = [_Picture("now", start, wins)]
     for bite in bites:
-        start = start.after(bite)
-        pictures.append([f"after {format_bite(bite)}", *format_board(start).splitlines()])
-    bands = in_bands(pictures, lambda lines: max(map(len, lines)) + _GAP, SCREEN_WIDTH + _GAP)
+        pictures.append(_Picture(f"after {format_bite(bite)}", pictures[-1].position.after(bite)))
+    bands = in_bands(pictures, lambda each: max(map(len, each.lines())) + _GAP, SCREEN_WIDTH + _GAP)
     marks = f", and {WINNING_MARK} a winning bite" * bool(wins)
-    key = Block(f"* is the poison{marks}. Bites are (row,col), counted from 0.")
-    return [*(columns(list(zip_longest(*band, fillvalue="")), _GAP) for band in bands), key]
+    key = f"* is the poison{marks}. Bites are (row,col), counted from 0."
+    return [*map(_side_by_side, bands), Figure(key, False, key={"marked": bool(wins)})]

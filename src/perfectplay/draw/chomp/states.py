@@ -13,7 +13,9 @@ from perfectplay.draw.svg import Point
 from perfectplay.errors import InputError
 from perfectplay.prose import capital
 
-_SQUARE, _PAD, _LINE, _FONT = 10.0, 5.0, 11.0, 10.0
+_LINE, _FONT = 11.0, 10.0
+# The side of a square, and the room inside the edge of a card.
+_ON_PAPER, _ON_SCREEN = (10.0, 5.0), (7.0, 3.0)
 _BLANK = "_______"  # As wide as "winning", and in the place of either verdict.
 
 
@@ -44,11 +46,11 @@ def _captions(state: Node, blank: bool = False) -> list[str]:
     return [verdict, *([state.proof] if state.proof else [])]
 
 
-def _state_size(state: Node) -> Point:
+def _state_size(state: Node, square: float, pad: float) -> Point:
     """Return the size of a state's card."""
     captions = _captions(state)
-    width = max(state.position.width * _SQUARE, *(svg.text_width(c, _FONT) for c in captions))
-    return width + 2 * _PAD, state.position.height * _SQUARE + len(captions) * _LINE + 2 * _PAD
+    width = max(state.position.width * square, *(svg.text_width(c, _FONT) for c in captions))
+    return width + 2 * pad, state.position.height * square + len(captions) * _LINE + 2 * pad
 
 
 def _label_size(action: Edge) -> Point:
@@ -57,14 +59,15 @@ def _label_size(action: Edge) -> Point:
 
 
 @lru_cache(maxsize=32)
-def _layout(graph: StateGraph, across: bool) -> Layout:
+def _layout(graph: StateGraph, across: bool, aspect: float | None = None) -> Layout:
     """Lay `graph` out. The result is kept, since a game draws one graph again at every move."""
     number = {state.position: index for index, state in enumerate(graph.states)}
     links = [
         Link(number[action.source], number[action.target], _label_size(action), 1 + action.wins)
         for action in graph.actions
     ]
-    return lay_out(list(map(_state_size, graph.states)), links, across)
+    sizes = [_state_size(state, *(_ON_SCREEN if aspect else _ON_PAPER)) for state in graph.states]
+    return lay_out(sizes, links, across, aspect)
 
 
 def _name(position: Position) -> str:
@@ -85,15 +88,15 @@ def _ring(left: float, top: float, width: float, height: float) -> str:
     return svg.rect(*box, "none", rx=5, stroke=svg.INK, stroke_width=3)
 
 
-def _state(state: Node, centre: Point, marked: bool, blank: bool) -> str:
+def _state(state: Node, centre: Point, marked: bool, blank: bool, square: float, pad: float) -> str:
     """Draw a state's card, with its board and its captions."""
-    (x, y), (width, height), position = centre, _state_size(state), state.position
+    (x, y), (width, height), position = centre, _state_size(state, square, pad), state.position
     box = x - width / 2, y - height / 2, width, height
     wins = None if blank else state.mover_wins
     parts = [_ring(*box)] * marked + [_card(*box, wins)]
-    parts.append(squares(position, x - position.width * _SQUARE / 2, box[1] + _PAD, _SQUARE))
+    parts.append(squares(position, x - position.width * square / 2, box[1] + pad, square))
     verdict, *proof = _captions(state, blank)
-    below = box[1] + _PAD + position.height * _SQUARE + 0.6 * _LINE
+    below = box[1] + pad + position.height * square + 0.6 * _LINE
     parts.append(svg.text(x, below, verdict, _FONT, _colours(wins)[0], font_weight=700))
     parts += (svg.text(x, below + _LINE, name, _FONT, font_style="italic") for name in proof)
     return svg.group(
@@ -130,6 +133,36 @@ def _title(graph: StateGraph) -> str:
     return f"The state-action space of {describe(graph.states[0].position)}, {graph.view} view"
 
 
+def _parts(
+    graph: StateGraph, layout: Layout, marked: Position | None, blank: bool, measures: Point
+) -> list[str]:
+    """Draw the arrows, the labels and the cards. `measures` is _ON_PAPER or _ON_SCREEN."""
+    edges = sorted(zip(graph.actions, layout.routes, strict=True), key=lambda edge: edge[0].wins)
+    parts = [
+        svg.group(
+            [svg.arrow(route.points, route.tip, *_pen(action.wins))],
+            class_="arrow",
+            data_from=_name(action.source),
+        )
+        for action, route in edges
+    ]
+    parts += (_label(action, route, blank) for action, route in edges)
+    for state, centre in zip(graph.states, layout.centres, strict=True):
+        parts.append(_state(state, centre, state.position == marked, blank, *measures))
+    return parts
+
+
+def screen_svg(graph: StateGraph, marked: Position, aspect: float) -> str:
+    """Draw a state-action space, with no legend, to fill a screen `aspect` times as wide as high.
+
+    Play runs down or across, whichever lets the labels be larger.
+    """
+    layouts = (_layout(graph, across, aspect) for across in (False, True))
+    layout = min(layouts, key=lambda each: max(each.size[0], each.size[1] * aspect))
+    parts = _parts(graph, layout, marked, False, _ON_SCREEN)
+    return svg.document(parts, *layout.size, _title(graph))
+
+
 def states_svg(
     graph: StateGraph, marked: Position | None = None, *, across: bool = False, blank: bool = False
 ) -> str:
@@ -140,11 +173,7 @@ def states_svg(
     """
     graph = _unsolved(graph) if blank else graph
     layout = _layout(graph, across)
-    edges = sorted(zip(graph.actions, layout.routes, strict=True), key=lambda edge: edge[0].wins)
-    parts = [svg.arrow(route.points, route.tip, *_pen(action.wins)) for action, route in edges]
-    parts += (_label(action, route, blank) for action, route in edges)
-    for state, centre in zip(graph.states, layout.centres, strict=True):
-        parts.append(_state(state, centre, state.position == marked, blank))
+    parts = _parts(graph, layout, marked, blank, _ON_PAPER)
     sample = svg.straight((0, 6), (22 - svg.ARROW, 6))
     entries = [
         (_card(0, 0, 22, 12, True), "the player to move wins"),
