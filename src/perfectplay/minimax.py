@@ -1,17 +1,18 @@
 """The plain solver of any small game: minimax with a memo, and a stack in place of recursion."""
 
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from perfectplay.errors import InputError, TooLargeError
 
 if TYPE_CHECKING:
+    from decimal import Decimal
+    from fractions import Fraction
+
     from perfectplay.game import State
 
 Move = TypeVar("Move")
-Value: TypeAlias = int | float | Decimal | Fraction
+Value: TypeAlias = "int | float | Decimal | Fraction"
 """What play is worth to one player: 1, 0 or -1 for a win, a draw or a loss, or else the margin."""
 
 MAX_POSITIONS = 1_000_000
@@ -38,7 +39,7 @@ class Solution(Generic[Move]):
 
 def negated(value: Value) -> Value:
     """Return `value` as the other player sees it. A Decimal's own `-` would round it."""
-    return value.copy_negate() if isinstance(value, Decimal) else -value
+    return value.copy_negate() if hasattr(value, "copy_negate") else -value
 
 
 def is_scored(state: "State[Any]") -> bool:

@@ -3,9 +3,7 @@
 The files are written by `results/summarise.py`, from the tables beside it.
 """
 
-import csv
 from functools import cache
-from importlib.resources import files
 from itertools import product
 from typing import NamedTuple
 
@@ -28,8 +26,10 @@ class LongBars(NamedTuple):
 
 def _read(name: str) -> list[list[int]]:
     """Return the numbers under the header of a shipped CSV file."""
+    from importlib.resources import files
+
     lines = (files("perfectplay.chomp") / "data" / name).read_text("utf-8").splitlines()
-    return [[int(cell) for cell in line] for line in csv.reader(lines[1:])]
+    return [[int(cell) for cell in line.split(",")] for line in lines[1:]]
 
 
 @cache

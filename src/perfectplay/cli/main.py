@@ -7,6 +7,7 @@ import io
 import math
 import os
 import sys
+from copy import copy
 from typing import Annotated, NoReturn
 
 import typer
@@ -36,6 +37,11 @@ def _start(
         print(context.get_help())
 
 
+def _name(command: typer.models.CommandInfo) -> str:
+    """Return the name that a command has on the command line."""
+    return command.name or getattr(command.callback, "__name__", "")
+
+
 def build_app(arguments: list[str]) -> typer.Typer:
     """Return the command, with as many of its subcommands as `arguments` can reach."""
     app = typer.Typer(
@@ -46,7 +52,11 @@ def build_app(arguments: list[str]) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_start)
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.add_typer(importlib.import_module(f"perfectplay.cli.{name}").app)
+        group = copy(importlib.import_module(f"perfectplay.cli.{name}").app)
+        # Typer takes a millisecond over the options of each command that it is given.
+        asked = [each for each in group.registered_commands if [_name(each)] == arguments[1:2]]
+        group.registered_commands = asked or group.registered_commands
+        app.add_typer(group)
     return app
 
 
