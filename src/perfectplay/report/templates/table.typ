@@ -55,7 +55,7 @@ up to #bar(found.pictured).
 
 #[
   // A table that fits a page floats, and a larger one runs on over several.
-  #let long = height > 30 or width > most-columns
+  #let long = calc.ceil(width / band-width) * (height + 1) > 36
   #show figure: set block(breakable: long)
   #figure(
     range(1, width + 1).chunks(band-width).map(band).join(),

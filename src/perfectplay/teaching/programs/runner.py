@@ -24,6 +24,7 @@ MAX_OUTPUT = 4 << 20  # Bytes, on stdout and stderr together.
 
 _TICK = 0.02  # Seconds between two looks at whether the program has ended.
 _GRACE = 0.3  # Seconds for a child that was about to end anyway.
+_STOPPING = 2.0  # Seconds to wait for killed processes to go.
 # Characters kept at each end of a line. A pattern such as `.*x` takes the square of a line's
 # length, and a prompt in an endless loop makes a line of megabytes.
 _LINE_END = 1000
@@ -74,7 +75,7 @@ def run(program: Program, text: str, timeout: float, until: re.Pattern[str] | No
             return Run(output, "timeout", f"did not end within {timeout:g} s, and was stopped")
         if status:
             return Run(output, "crash", _crash(status, _text(child.err)))
-        if psutil.wait_procs(child.family(), _GRACE)[1] and child.family():
+        if child.lingers():
             return Run(output, "children", "left another process running, which was stopped")
         return Run(output)
 
@@ -108,6 +109,7 @@ class _Child:
     def __init__(self, program: Program, stdin: int, stdout: int, reader: int) -> None:
         """Start `program` on these descriptors. `reader` is our end of its `stdout`."""
         self._tag, self._older = os.urandom(8).hex(), set(psutil.pids())
+        self._found: dict[int, psutil.Process] = {}
         with storage_errors(f"Cannot run {program.words[0]}", kind=InputError):
             self.process = subprocess.Popen(
                 program.words,
@@ -147,25 +149,46 @@ class _Child:
 
     def family(self) -> list[psutil.Process]:
         """List those of the program and its descendants that are still running."""
-        found = []
-        for pid in set(psutil.pids()) - self._older:
+        for pid in set(psutil.pids()) - self._older - self._found.keys():
             with contextlib.suppress(psutil.Error, OSError):
                 other = psutil.Process(pid)
-                ours = os.getsid(pid) == self.process.pid or other.environ().get(_TAG) == self._tag
-                if ours and other.status() != psutil.STATUS_ZOMBIE:
-                    found.append(other)
-        return found
+                if os.getsid(pid) == self.process.pid or _tag_of(other) == self._tag:
+                    self._found[pid] = other
+        return list(filter(_is_running, self._found.values()))
+
+    def lingers(self) -> bool:
+        """Say whether any of the family is still running after a moment's grace."""
+        deadline = time.monotonic() + _GRACE
+        while (family := self.family()) and time.monotonic() < deadline:
+            time.sleep(_TICK)
+        return bool(family)
 
     def stop(self) -> None:
-        """End the program and all its descendants."""
+        """End the program and all its descendants, and wait until they have gone."""
         with contextlib.suppress(OSError):
             os.killpg(self.process.pid, signal.SIGKILL)
         with self.process:
-            deadline = time.monotonic() + _GRACE
+            deadline = time.monotonic() + _STOPPING
             while (family := self.family()) and time.monotonic() < deadline:
                 for other in family:
                     with contextlib.suppress(psutil.Error):
                         other.kill()
+                time.sleep(_TICK / 10)
+
+
+def _is_running(process: psutil.Process) -> bool:
+    """Say whether `process` is there, and has not merely ended unnoticed by its parent."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _tag_of(process: psutil.Process) -> str | None:
+    """Return the tag of the run that `process` descends from, if there is one."""
+    if not process.environ() and _is_running(process):
+        time.sleep(_TICK)  # A process shows no environment while it loads its program.
+    return process.environ().get(_TAG)
 
 
 @contextlib.contextmanager
