@@ -16,7 +16,7 @@ class Remedy(NamedTuple):
     """A keyword argument, such as "comma", or a function, such as "chomp.build()"."""
     effect: str
     """What it does, as words that can follow its name: "reads 1.5"."""
-    value: str | bool | None = None
+    value: str | int | None = None
     """What to give the keyword; None where that is the user's choice."""
 
 

@@ -25,7 +25,7 @@ _PLAIN = {
     **INVISIBLE,
 }
 _HIDDEN_IN_NUMBER = re.compile(rf"\d[{''.join(map(chr, INVISIBLE))}]+\d")
-_COMMENT = re.compile(r"#+(?:\s|$)|//")
+_COMMENT = re.compile(r"\s*(?:#+(?:\s|$)|//)")
 _BLANK = re.compile(r'(?:[\s,;]|"")*+|```\w*|\x1a')
 _OPEN_QUOTE = re.compile(r'(?:^|[,;\t]) *"(?:[^"]|"")*+$')
 
@@ -61,14 +61,17 @@ def _numbered(text: str, progress: Progress) -> Iterator[Line]:
     """Yield each line, joining the lines of a quoted cell that holds line ends."""
     # Ctrl-C cannot stop str.split, which takes seconds on millions of lines.
     texts = [found[0] for found in re.finditer(r"(?m)^.*", text)]
+    joined_to = -1
     for index, line in enumerate(texts):
         if not index % STRIDE:
             progress(index / len(texts))
+        if index <= joined_to:
+            continue
         if line.count('"') % 2 and _OPEN_QUOTE.search(line):
             below = texts[index + 1 : index + SAMPLE]
             more = next((n + 1 for n, later in enumerate(below) if later.count('"') % 2), 0)
             line = " ".join([line, *below[:more]])
-            texts[index + 1 : index + 1 + more] = [""] * more
+            joined_to = index + more
         yield Line(index + 1, line)
 
 
@@ -77,15 +80,27 @@ def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text.strip()))
 
 
-def filled_lines(text: str, progress: Progress = unreported) -> list[Line]:
-    """Return the lines that are not blank."""
-    lines = _numbered(text, progress)
-    return [line for line in lines if line.text[:1].isdecimal() or not is_blank(line.text)]
+def split_blanks(text: str, progress: Progress = unreported) -> tuple[list[Line], list[int]]:
+    """Return the lines that hold something, and the numbers of those that are blank."""
+    lines, blanks = [], []
+    for line in _numbered(text, progress):
+        if line.text[:1].isdecimal() or not is_blank(line.text):
+            lines.append(line)
+        else:
+            blanks.append(line.number)
+    return lines, blanks
+
+
+def filled_lines(text: str) -> list[Line]:
+    """Return the lines that hold something."""
+    return split_blanks(text)[0]
 
 
 def without_comments(lines: list[Line], notes: list[str]) -> list[Line]:
     """Return `lines` without those that start with `# ` or `//`, which are added to `notes`."""
-    comments = [line for line in lines if _COMMENT.match(line.text.lstrip())]
+    comments = [
+        line for line in lines if not line.text[0].isdecimal() and _COMMENT.match(line.text)
+    ]
     note_skipped(comments, "a comment", notes)
     skipped = set(comments)
     return [line for line in lines if line not in skipped] if comments else lines

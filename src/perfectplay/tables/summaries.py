@@ -1,9 +1,10 @@
 """Totals and averages under a table, which are not rows of it."""
 
 import re
+from collections.abc import Sequence
 
 from perfectplay.tables.cells import Record
-from perfectplay.tables.lines import note_skipped
+from perfectplay.tables.lines import SAMPLE, Line, note_skipped
 
 SUMMARY = "a summary of the rows above it"
 
@@ -24,20 +25,44 @@ _STATISTIC = re.compile(
 
 
 def names_a_total(row: Record) -> bool:
-    """Say whether the first filled cell of `row` calls it a total or an average."""
-    return bool(_TOTAL.fullmatch(next(filter(None, row.cells), "")))
+    """Say whether a cell of `row` calls it a total or an average."""
+    return any(map(_TOTAL.fullmatch, row.cells))
 
 
 def names_a_statistic(row: Record) -> bool:
-    """Say whether any cell of `row` calls it a total, an average, a count or the like."""
-    return any(_TOTAL.fullmatch(cell) or _STATISTIC.fullmatch(cell) for cell in row.cells)
+    """Say whether a cell of `row` calls it a total, an average, a count or the like."""
+    return names_a_total(row) or any(map(_STATISTIC.fullmatch, row.cells))
+
+
+def count_labelled(rows: Sequence[Record]) -> int:
+    """Return how many of the last `rows` are summaries by their labels alone.
+
+    Such a row has no other word in it, so that a student called Ann Som is not one.
+    """
+    end = len(rows)
+    while end > 1 and names_a_statistic(rows[end - 1]) and _words(rows[end - 1]) == 1:
+        end -= 1
+    return next((len(rows) - at for at in range(end, len(rows)) if names_a_total(rows[at])), 0)
+
+
+def _words(row: Record) -> int:
+    """Count the cells of `row` that start with a word."""
+    return sum(cell[:1].isalpha() or cell == "∑" for cell in row.cells)
 
 
 def without_labelled_summaries(rows: list[Record], notes: list[str]) -> list[Record]:
     """Return `rows` without the last ones that are labelled as summaries, which go to `notes`."""
-    end = len(rows)
-    while end > 1 and names_a_statistic(rows[end - 1]):
-        end -= 1
-    end = next((at for at in range(end, len(rows)) if names_a_total(rows[at])), len(rows))
+    end = len(rows) - count_labelled(rows)
     note_skipped([row.line for row in rows[end:]], SUMMARY, notes)
     return rows[:end]
+
+
+def without_summary_lines(lines: list[Line], notes: list[str]) -> list[Line]:
+    """Do the same for lines that are not cut into cells, such as `Total: 34`."""
+    labels = [
+        Record(line.number, [re.split(r"[\d,;\t=]", line.text.strip(' ,;\t"'))[0].strip(' "')])
+        for line in lines[-SAMPLE:]
+    ]
+    end = len(lines) - count_labelled(labels)
+    note_skipped(lines[end:], SUMMARY, notes)
+    return lines[:end]

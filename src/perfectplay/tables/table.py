@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.errors import InputError, quoted
-from perfectplay.tables.cells import Record
+from perfectplay.tables.cells import Record, records
+from perfectplay.tables.lines import SAMPLE, Line, note_skipped
+from perfectplay.tables.titles import HEADING
 
 
 def name_key(name: str) -> str:
@@ -39,19 +41,26 @@ class Table:
         found = self._named(choice)
         if not found and re.fullmatch(r"[0-9]{1,9}", choice) and 1 <= int(choice) <= self.width:
             return int(choice) - 1
+        if not found:
+            listed = self._listed(range(self.width))
+            raise InputError(f"There is no column {quoted(choice)}; the columns are {listed}.")
         return self.only(found, quoted(choice))
 
-    def only(self, candidates: Sequence[int], what: str) -> int:
-        """Return the one column among `candidates`, or raise an error about `what` it holds."""
+    def only(self, candidates: Sequence[int], what: str, *others: Remedy) -> int:
+        """Return the one column among `candidates`, or raise an error about `what` it holds.
+
+        `others` are ways to settle a doubt between several, besides choosing one.
+        """
         if not candidates:
             listed = self._listed(range(self.width))
-            raise InputError(f"There is no column for {what}; the columns are {listed}.")
+            raise InputError(f"There is no column with {what}; the columns are {listed}.")
         if len(candidates) > 1:
             listed = self._listed(candidates)
             raise InputError(
                 Advice(
                     f"It is unclear which column holds {what}, as it could be any of {listed}",
                     Remedy("column", "chooses one by its name or number"),
+                    *others,
                 )
             )
         return candidates[0]
@@ -98,7 +107,7 @@ def row_naming(rows: Sequence[Record], expected: Iterable[str]) -> int | None:
     return scores.index(max(scores)) if scores and max(scores)[0] else None
 
 
-def find_header(above: Sequence[Record], width: int, expected: Iterable[str]) -> int | None:
+def _find_header(above: Sequence[Record], width: int, expected: Iterable[str]) -> int | None:
     """Return which of the rows `above` the values names their `width` columns, if one does.
 
     Any row under it is data, so that a word in the first row of a table is not taken for a header.
@@ -114,3 +123,20 @@ def find_header(above: Sequence[Record], width: int, expected: Iterable[str]) ->
     while first + 1 < len(above) and above[first + 1].number > above[first].number + 1:
         first += 1
     return first
+
+
+def table_of(
+    heading: list[Line],
+    body: list[Line],
+    delimiter: str | None,
+    expected: Iterable[str],
+    notes: list[str],
+) -> Table:
+    """Cut the lines that `split_heading` gave into a table, adding its titles to `notes`."""
+    rows = list(records(body, delimiter))
+    width = max(len(row.cells) for row in rows[:SAMPLE])
+    # A header over a single column is one name, even if it has spaces or commas.
+    above = list(records(heading, delimiter if width > 1 else None, strict=False))
+    at = _find_header(above, width, expected)
+    note_skipped(heading[:at], HEADING, notes)
+    return Table([], rows) if at is None else Table(above[at].cells, above[at + 1 :] + rows)

@@ -8,7 +8,8 @@ from perfectplay import InputError, PerfectPlayError, TooLargeError
 from perfectplay.advice import spelled
 from perfectplay.cli.common.output import as_flag
 from perfectplay.coins import read_row
-from perfectplay.coins.reading import bulk, read_each_line, reader
+from perfectplay.coins.reading import bulk, read_cases, read_each_line
+from perfectplay.coins.reading.plain import read_plain
 from perfectplay.progress import unreported
 
 TABLE = "name,value\nAnn,3\nBob Lee,10\nCy,2\nDi,1\n"
@@ -42,9 +43,21 @@ def said(*messages):
         "3 €; 10 €; 2€; 1 €",
         "3e0 1E+1 .2e1 1.",
         "```\n3 10 2 1\n```",
-        b"\xef\xbb\xbf3 10 2 1\r\n\r\n",
-        "3 10 2 1".encode("utf-16"),
-        "3 10 2 1".encode("utf-16-be"),
+        b"\xef\xbb\xbf3, 10, 2, 1\r\n\r\n",
+        "3, 10, 2, 1".encode("utf-16"),
+        "3, 10, 2, 1".encode("utf-16-be"),
+        "piles = [3,10,2,1]",
+        "piles = 3, 10, 2, 1  # From the slides",
+        "int[] a = {3, 10, 2, 1};",
+        "int a[] = new int[]{3,10,2,1}; // Four",
+        "const int arr[4] = {\n  3, 10,\n  2, 1\n};",
+        "std::vector<long long> v{3, 10, 2, 1};",
+        "coins: list[int] = [3, 10, 2, 1]",
+        "x = np.array([3, 10, 2, 1])",
+        "array([ 3, 10,  2,  1])",
+        "x <- c(3, 10, 2, 1)",
+        "Input: N = 4, arr[] = {3, 10, 2, 1}",
+        "Input: [3,10,2,1]",
         "£3 £10 £2 £1".encode("cp1252"),
     ],
 )
@@ -68,6 +81,12 @@ def test_forms_that_need_no_note(text):
         ("Coins, week 3\n3,10,2,1", "'Coins, week 3'"),
         ("Coins, one a line\n3\n10\n2\n1", "'Coins, one a line'"),
         ("a,b,c,d\n3,10,2,1", "'a,b,c,d'"),
+        ('v\n3\n10\n""\n2\n1', "line 4, a blank cell"),
+        (TABLE.replace("Cy", ",\nCy"), "line 4, a blank cell"),
+        ("Input: nums = [3,10,2,1] Output: 11", "'Output: 11'"),
+        ("Example 1:\n\nInput:\nN = 4\nA[] = {3,10,2,1}\nOutput: 11\nTake 1, 10.", "'Output: 11'"),
+        ("Sample Input\n4\n3 10 2 1\nSample Output\n11", "'11'"),
+        ("Input\n3\n10\n2\n1", "'Input'"),
         ("# 5 6\n3 10 2 1", "comment"),
         (TABLE, "column 2 ('value')"),
         (TABLE.replace(",", ";"), "column 2"),
@@ -162,7 +181,11 @@ def test_doubts_are_voiced(text, words):
         ("3 -inf", "finite"),
         ("3,,1", "Line 1, column 3 (value 2): the cell is empty"),
         ("3\t\t1", "empty"),
-        ('3\n""\n1', "Line 2, column 1: the cell is empty"),
+        ("x = range(1, 5)", "not a number"),
+        ("vector<int> v(4, 5);", "not a number"),
+        ("x = [1] * 5", "not a number"),
+        ("nums = [1, 2], k = 3", "not a number"),
+        ("Input: [1,2]\nOutput: 2\nInput: [3]\nOutput: 3", "--each-line"),
         ("", "Line 1, column 1"),
         ("[ ]", "empty"),
         ("Coins", "'Coins'"),
@@ -214,11 +237,15 @@ def test_decimals_come_back_as_they_were_written(coins):
 @settings(max_examples=500)
 @given(st.text(alphabet="0123,,;. \t\n\"'[]-e$x#\u00a0", max_size=14), st.sampled_from([None, "1"]))
 def test_any_text_gives_coins_or_one_sentence(text, column):
-    try:
-        assert all(len(reading.row) for reading in [read_row(text, column=column)])
-        assert all(len(reading.row) for reading in read_each_line(text))
-    except PerfectPlayError as error:
-        assert len(str(error).splitlines()) == 1
+    for read in (
+        lambda: [read_row(text, column=column)],
+        lambda: read_each_line(text, column=column),
+        lambda: read_cases(text),
+    ):
+        try:
+            assert all(len(reading.row) for reading in read())
+        except PerfectPlayError as error:
+            assert len(str(error).splitlines()) == 1
 
 
 GAPS = ["\n", "\r\n", "\r", " ", "\t", ",", ", ", ";", ",\n"]
@@ -229,14 +256,14 @@ GAPS = ["\n", "\r\n", "\r", " ", "\t", ",", ", ", ";", ",\n"]
 def test_the_fast_path_takes_plain_files(gap, frame, monkeypatch):
     monkeypatch.setattr(bulk, "PIECE", 5)
     text = frame.format(gap.join(map(str, [5, -10, 0, 10**18 - 1, 7, 22])))
-    assert reader._read_plain(text.encode(), None, unreported) == read_row(text)
+    assert read_plain(text.encode(), None, False, unreported) == read_row(text)
 
 
 @settings(max_examples=600)
 @given(
-    # Values of three digits can be taken for the thousands of one number.
-    cells=st.sampled_from([-9, 100]).flatmap(
-        lambda least: st.lists(st.integers(least, 999).map(str), min_size=6, max_size=8)
+    # Values of three digits can pass for thousands, and small ones for counts and totals.
+    cells=st.sampled_from([(-9, 999), (100, 999), (0, 3)]).flatmap(
+        lambda ends: st.lists(st.integers(*ends).map(str), min_size=6, max_size=8)
     ),
     gap=st.sampled_from(GAPS),
     head=st.sampled_from(["", "", "6\n", "Coins\n", "nan\n"]),
@@ -244,14 +271,17 @@ def test_the_fast_path_takes_plain_files(gap, frame, monkeypatch):
     at=st.integers(0, 40),
 )
 @example(cells=["1", *["100"] * 6], gap=",", head="6\n", flaw="", at=0)
+@example(cells=["1", *["100"] * 6], gap=" ", head="6\n", flaw="", at=0)
+@example(cells=["1", "2", "3", "4", "5", "15"], gap="\n", head="", flaw="", at=0)
+@example(cells=["2", "1", "5", "2", "7", "9"], gap=" ", head="", flaw="", at=0)
 @example(cells=["100"] * 6, gap=",", head="", flaw=";", at=40)
 def test_the_fast_path_declines_or_agrees(cells, gap, head, flaw, at):
     text = head + gap.join(cells)
     text = text[:at] + flaw + text[at:]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(bulk, "PIECE", 5)
-        fast = reader._read_plain(text.encode(), None, unreported)
-    assert fast is None or fast == read_row(text)
+        fast = read_plain(text.encode(), None, True, unreported)
+    assert fast is None or fast == read_row(text.encode())
 
 
 def test_a_note_quotes_a_spaced_number_as_it_was_typed():

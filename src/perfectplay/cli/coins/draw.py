@@ -11,10 +11,12 @@ from perfectplay.cli.coins.options import (
     CountLineOption,
     FileOption,
     Source,
+    SummaryRowsOption,
     ValuesArgument,
     WrappedOption,
     parse_cell,
 )
+from perfectplay.cli.common.options import SheetOption
 from perfectplay.cli.common.output import note
 from perfectplay.coins import Table
 from perfectplay.prose import counted
@@ -34,6 +36,8 @@ def draw(
     count_line: CountLineOption = None,
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
+    summary_rows: SummaryRowsOption = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Draw the table V, the perfect game and one cell's sources."""
     from perfectplay.draw import export, table_svg
@@ -41,7 +45,7 @@ def draw(
 
     export.check_target(output)
     place = None if cell is None else parse_cell(cell)
-    row = Source(values, file, column, count_line, comma, wrapped).read().row
+    row = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read().row
     check_row_size(len(row))
     export.save(table_svg(Table(row), place), output)
     note(f"Wrote {output}: the table V of {counted(len(row), 'coin')}.")

@@ -10,12 +10,14 @@ from perfectplay.cli.coins.options import (
     CountLineOption,
     FileOption,
     Source,
+    SummaryRowsOption,
     ValuesArgument,
     WrappedOption,
 )
 from perfectplay.cli.common.explaining import print_explanation
 from perfectplay.cli.common.options import (
     JsonOption,
+    SheetOption,
 )
 from perfectplay.cli.common.output import with_notes
 from perfectplay.coins import explainer, to_json
@@ -30,9 +32,11 @@ def explain(
     count_line: CountLineOption = None,
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
+    summary_rows: SummaryRowsOption = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Show the perfect game, and where simpler strategies go wrong."""
-    reading = Source(values, file, column, count_line, comma, wrapped).read()
+    reading = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read()
     explanation = explainer.explain(reading.row, all_moves=every)
     if as_json:
         print(to_json(with_notes(explanation.to_dict(), reading.notes)))

@@ -10,7 +10,7 @@ import typer
 
 from perfectplay.cli.common.options import joined
 from perfectplay.cli.common.output import note, progress_bar
-from perfectplay.coins.reading import Reading, read_each_line, read_row
+from perfectplay.coins.reading import Reading, read_cases, read_each_line, read_row
 from perfectplay.errors import InputError, quoted
 from perfectplay.files import read_bytes
 
@@ -54,6 +54,15 @@ WrappedOption = Annotated[
         "--wrapped", help="Read all lines as one row, not as columns.", rich_help_panel=_PANEL
     ),
 ]
+SummaryRowsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--summary-rows",
+        metavar="N",
+        help="Skip the last N rows, such as totals; 0 reads them all.",
+        rich_help_panel=_PANEL,
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,8 @@ class Source:
     count_line: bool | None
     comma: Comma | None
     wrapped: bool
+    summary_rows: int | None = None
+    sheet: str | None = None
 
     def _text(self) -> str | bytes:
         """Return the arguments as text, or the contents of the file."""
@@ -86,6 +97,8 @@ class Source:
                 count_line=self.count_line,
                 comma=self.comma,
                 wrapped=self.wrapped,
+                summary_rows=self.summary_rows,
+                sheet=self.sheet,
                 progress=progress,
             )
         _say([reading])
@@ -93,14 +106,37 @@ class Source:
 
     def read_each_line(self) -> list[Reading]:
         """Read a row from each line, and print their notes on stderr."""
-        if self.column is not None or self.count_line or self.wrapped:
+        if self.count_line or self.wrapped:
             raise InputError(
                 "--each-line reads every value of a line as a coin, so it does not go with "
-                "--column, --count-line or --wrapped."
+                "--count-line or --wrapped; --cases reads counts."
             )
         text = self._text()
         with progress_bar("Reading") as progress:
-            readings = read_each_line(text, comma=self.comma, progress=progress)
+            readings = read_each_line(
+                text,
+                column=self.column,
+                comma=self.comma,
+                summary_rows=self.summary_rows,
+                sheet=self.sheet,
+                progress=progress,
+            )
+        _say(readings)
+        return readings
+
+    def read_cases(self) -> list[Reading]:
+        """Read a row from each case of a judge's input, and print their notes on stderr."""
+        if self.column is not None or self.summary_rows:
+            raise InputError("--cases does not go with --column or --summary-rows.")
+        text = self._text()
+        with progress_bar("Reading") as progress:
+            readings = read_cases(
+                text,
+                count_line=self.count_line,
+                comma=self.comma,
+                sheet=self.sheet,
+                progress=progress,
+            )
         _say(readings)
         return readings
 

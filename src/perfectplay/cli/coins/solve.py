@@ -13,11 +13,13 @@ from perfectplay.cli.coins.options import (
     CountLineOption,
     FileOption,
     Source,
+    SummaryRowsOption,
     ValuesArgument,
     WrappedOption,
 )
 from perfectplay.cli.common.options import (
     JsonOption,
+    SheetOption,
 )
 from perfectplay.cli.common.output import progress_bar, with_notes
 from perfectplay.coins import to_json
@@ -44,16 +46,24 @@ def solve(
     line: Annotated[bool, typer.Option("--line", help="Add a whole game.")] = False,
     against: Annotated[Opponent, typer.Option(help="The second player.")] = Opponent.perfect,
     each_line: Annotated[bool, typer.Option("--each-line", help="Solve a row a line.")] = False,
+    cases: Annotated[
+        bool, typer.Option("--cases", help="Solve each case of a judge's input.")
+    ] = False,
     as_json: JsonOption = False,
     file: FileOption = None,
     column: ColumnOption = None,
     count_line: CountLineOption = None,
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
+    summary_rows: SummaryRowsOption = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Give both totals, who wins, and every best first move."""
-    source = Source(values, file, column, count_line, comma, wrapped)
-    readings = source.read_each_line() if each_line else [source.read()]
+    source = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet)
+    if cases:
+        readings = source.read_cases()
+    else:
+        readings = source.read_each_line() if each_line else [source.read()]
     with progress_bar("Solving") as progress:
         solutions = [
             coins.solve(
@@ -67,9 +77,10 @@ def solve(
         ]
     for reading, solution in zip(readings, solutions, strict=True):
         if as_json:
-            print(to_json(with_notes(solution.to_dict(), reading.notes)))
-        elif each_line:
-            print(text.solution_summary(reading.row, solution))
+            print(to_json(with_notes(solution.to_dict() | reading.to_dict(), reading.notes)))
+        elif each_line or cases:
+            name = f"{reading.name}: " if reading.name else ""
+            print(name + text.solution_summary(reading.row, solution))
         else:
             for printed in text.solution_lines(reading.row, solution, against == "greedy"):
                 print(printed)

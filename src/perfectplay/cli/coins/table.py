@@ -10,6 +10,7 @@ from perfectplay.cli.coins.options import (
     CountLineOption,
     FileOption,
     Source,
+    SummaryRowsOption,
     ValuesArgument,
     WrappedOption,
     parse_cell,
@@ -18,6 +19,7 @@ from perfectplay.cli.common.grids import as_latex, as_markdown, as_text
 from perfectplay.cli.common.options import (
     Format,
     FormatOption,
+    SheetOption,
 )
 from perfectplay.cli.common.output import with_notes
 from perfectplay.coins import Cell, Table, format_number, to_json
@@ -35,12 +37,14 @@ def table(
     count_line: CountLineOption = None,
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
+    summary_rows: SummaryRowsOption = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Print the quadratic method's table V, with a perfect game."""
     if cell is not None and form not in (Format.text, Format.json):
         raise InputError(f"--cell is written as text or json, not as {form}.")
     place = None if cell is None else parse_cell(cell)
-    reading = Source(values, file, column, count_line, comma, wrapped).read()
+    reading = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read()
     table = Table(reading.row)
     if form is Format.json:
         worked = {"cell": table.cell(*place).to_dict()} if place else {}

@@ -45,6 +45,10 @@ def level_option(kind: type[Game[Any, Any]]) -> Any:
     return Annotated[Literal[levels(kind)], typer.Option(help="How the computer plays.")]
 
 
+SheetOption = Annotated[
+    str | None, typer.Option("--sheet", help="A workbook's sheet, by name or number.")
+]
+
 # Context settings that let `-3` through as an argument. Pass the arguments to `joined`.
 MINUS_IS_A_SIGN = {"ignore_unknown_options": True}
 

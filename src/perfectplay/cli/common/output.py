@@ -19,6 +19,7 @@ LOG_SECONDS = 10.0  # The gap between lines of progress where stderr is not a te
 # The remedies whose flags do not follow from their names in Python.
 _SPELLINGS = {
     "coins.solve()": "`coins solve --line`",
+    "read_cases()": "`coins solve --cases`",
     "read_each_line()": "--each-line",
     "report.sources()": "--source",
 }
@@ -32,7 +33,7 @@ def as_flag(remedy: Remedy) -> str:
     if option.endswith("()"):
         return f"`{option.removesuffix('()').replace('.', ' ').lower()}`"
     flag = f"--{'no-' * (value is False)}{option.replace('_', '-')}"
-    return f"{flag} {shlex.quote(value)}" if isinstance(value, str) else flag
+    return flag if value is None or isinstance(value, bool) else f"{flag} {shlex.quote(str(value))}"
 
 
 def note(text: str) -> None:

@@ -1,37 +1,28 @@
-"""One column of a wider table, such as a spreadsheet saves."""
+"""One column of a table, such as a spreadsheet saves."""
 
-import csv
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from perfectplay.advice import Advice, Remedy
-from perfectplay.coins.exact import Number, units_from_numbers
-from perfectplay.coins.reading.lines import Line, typical_makeup
-from perfectplay.coins.reading.number import is_value, unquoted
-from perfectplay.errors import InputError, quoted
-
-_TOTAL = re.compile(r"(?i)(?:grand |sub)?(?:total|totals|totaal|totale|sum|summe|gesamt)\W*")
-
-
-class Record(NamedTuple):
-    """The cells of one row of a table, and the line that it starts on."""
-
-    number: int
-    cells: list[str]
-
-    def cell(self, index: int) -> str:
-        """Return the cell at `index`, from 0, which is empty past the end of the row."""
-        return self.cells[index] if index < len(self.cells) else ""
+from perfectplay.coins.exact import Number
+from perfectplay.coins.reading import commas, points, spaces, totals
+from perfectplay.coins.reading.layout import Layout
+from perfectplay.coins.reading.number import parse_value
+from perfectplay.coins.reading.result import Choices
+from perfectplay.errors import InputError, TooLargeError, quoted
+from perfectplay.progress import Progress
+from perfectplay.tables.cells import Record, find_delimiter
+from perfectplay.tables.lines import SAMPLE, STRIDE, Line
+from perfectplay.tables.numbers import FORMS, is_value
+from perfectplay.tables.table import Table, name_key, table_of
+from perfectplay.tables.titles import typical_makeup
 
 
-def is_table(heading: list[Line], body: list[Line]) -> bool:
-    """Say whether `body` has columns of text, or named columns, beside its values."""
+def is_table(layout: Layout) -> bool:
+    """Say whether the body has columns of text, or named columns, beside its values."""
+    body, header = layout.body, layout.header
     makeup = typical_makeup(body)
-    named = (
-        bool(heading)
-        and makeup.delimited
-        and bool(re.search(r"[,;\t]\s*\w", heading[-1].text.replace('"', "")))
+    named = bool(
+        header and makeup.delimited and re.search(r"[,;\t]\s*\w", header.text.replace('"', ""))
     )
     if re.match(r"\s*-\s", body[0].text):
         return False  # That may be a minus sign, and must not pass for a column of text.
@@ -41,100 +32,125 @@ def is_table(heading: list[Line], body: list[Line]) -> bool:
     return named or indented or (makeup.words > 0 and (makeup.delimited or makeup.values == 1))
 
 
-def find_delimiter(body: list[Line]) -> str:
-    """Return the character that parts the cells on most lines, or a space."""
-    sample = [re.sub(r'"[^"]*"', "", line.text) for line in body[:200]]
-    return next((d for d in ";\t," if 2 * sum(d in text for text in sample) > len(sample)), " ")
+def read_column(
+    layout: Layout, choices: Choices, notes: list[str], progress: Progress
+) -> list[Number]:
+    """Return the coins in the chosen column, or in the only one of numbers. Adds to `notes`."""
+    role = choices.comma or commas.comma_role(layout.body, layout.header, notes, table=True)
+    delimiter = _delimiter(layout, role)
+    expected = [] if choices.column is None else [choices.column]
+    table = table_of(layout.heading, layout.body, delimiter, expected, notes)
+    table.check_widths(len(table.rows[0].cells) if delimiter == " " else None)
+    index = _choose(table, choices.column, delimiter, notes)
+    if choices.comma is None and layout.source.delimiter is None:
+        _check_not_cut(table, index, delimiter, notes)
+    cells = [Line(row.number, spaces.joined(row.cell(index))) for row in table.rows]
+    typed = (row.cell(index) for row in table.rows)
+    if spaced := next((cell for cell in typed if spaces.joined(cell) != cell), None):
+        notes.append(spaces.as_one_number(spaced))
+    points.note_currencies("".join(cell.text for cell in cells), notes)
+    if choices.comma is None and not layout.source.is_workbook:
+        points.check_points(cells, role, notes)
+    values = _parse(table, index, cells, role, progress)
+    layout.note_gaps(notes)
+    if choices.summary_rows is not None:
+        return values
+    return totals.without_summaries(table.rows, values, layout.gaps(), notes)
 
 
-def records(lines: list[Line], delimiter: str, strict: bool = True) -> Iterator[Record]:
-    """Yield the rows of `lines`. With `strict`, a quote that is never closed is an error."""
-    texts = (
-        " ".join(line.text.split()) if delimiter == " " else line.text.rstrip(" ") for line in lines
-    )
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    start = 0
-    try:
-        for cells in reader:
-            yield Record(lines[start].number, [cell.strip() for cell in cells])
-            start = reader.line_num
-    except csv.Error as error:
-        raise InputError(f"Line {lines[start].number} is not a row of CSV: {error}.") from None
+def _delimiter(layout: Layout, role: str) -> str:
+    """Return what parts the cells, which is no comma where all of those are inside numbers."""
+    if layout.source.delimiter:
+        return layout.source.delimiter
+    runs = [run for line in layout.body[:SAMPLE] for run in line.text.split() if "," in run]
+    delimiter = find_delimiter(layout.body) or " "
+    if delimiter == "," and role != "separator" and all(map(FORMS[role].fullmatch, runs)):
+        return " "
+    # Under a header with a comma, a few lines with one are enough to make columns.
+    return "," if delimiter == " " and role == "separator" and _has_commas(layout) else delimiter
 
 
-def _key(name: str) -> str:
-    """Return a column's name without the case, spaces and punctuation that people vary."""
-    return re.sub(r"[\s_-]+", "", unquoted(name)).casefold()
+def _has_commas(layout: Layout) -> bool:
+    """Say whether the header and some line of values have a comma."""
+    header = layout.header
+    return bool(header and "," in header.text) and any("," in line.text for line in layout.body)
 
 
-def find_header(above: list[Record], width: int, column: str | None) -> int | None:
-    """Return which of the rows `above` the values names their `width` columns, if one does.
-
-    Any row under it is data, so that a word in the first row of a table is not taken for a header.
-    """
+def _choose(table: Table, column: str | None, delimiter: str, notes: list[str]) -> int:
+    """Return the index of `column`, or else of the only one with numbers, adding to `notes`."""
     if column is not None:
-        for index in reversed(range(len(above))):
-            if _key(column) in map(_key, above[index].cells):
-                return index
-    # The first cell counts even if empty, as it is over the index column that pandas writes.
-    named = [1 + sum(map(bool, row.cells[1:])) for row in above]
-    if not named or max(named) < min(2, width):
-        return None
-    first = named.index(max(named)) if max(named) <= width else len(above) - 1
-    # A blank line after a row shows that it was a title.
-    while first + 1 < len(above) and above[first + 1].number > above[first].number + 1:
-        first += 1
-    return first
-
-
-def choose_column(rows: list[Record], names: list[str], column: str | None) -> int:
-    """Return the index of the `column` asked for, or else of the only one that holds numbers."""
-    width = max(len(row.cells) for row in rows)
-    if column is None:
-        found = [i for i in range(width) if any(is_value(row.cell(i)) for row in rows)]
-    else:
-        found = [i for i, name in enumerate(names) if name == column] or [
-            i for i, name in enumerate(names) if name and _key(name) == _key(column)
-        ]
-        if not found and re.fullmatch(r"[0-9]{1,9}", column) and 1 <= int(column) <= width:
-            found = [int(column) - 1]
-    if len(found) == 1:
-        return found[0]
-    listed = [describe(index, names) for index in found or range(width)]
-    choices = ", ".join(listed[:12]) + (", ..." if len(listed) > 12 else "")
-    if found:
-        raise InputError(
-            Advice(
-                f"It is unclear which column holds the coins, as it could be any of {choices}",
-                Remedy("column", "chooses one by its name or number"),
-            )
+        # Once its commas are inside the numbers, `Amount, EUR` still answers to `Amount`.
+        short = table.width == 1 and name_key(column) == name_key(
+            "".join(table.names).split(",")[0]
         )
-    missing = "with numbers" if column is None else quoted(column)
-    raise InputError(f"There is no column {missing}; the columns are {choices}.")
+        return 0 if short and column else table.column(column)
+    numeric = [
+        index
+        for index in range(table.width)
+        if any(is_value(spaces.joined(row.cell(index))) for row in table.rows)
+    ]
+    index = table.only(
+        numeric, "the coins" if numeric else "numbers", *_joining(table, numeric[:1], delimiter)[1]
+    )
+    notes.append(
+        f"Read column {table.describe(index)}, the only one with numbers, from line "
+        f"{table.rows[0].number}."
+    )
+    return index
 
 
-def describe(index: int, names: list[str]) -> str:
-    """Name a column by its number, and by its header if it has one."""
-    name = names[index] if index < len(names) else ""
-    return f"{index + 1} ({quoted(name)})" if name else str(index + 1)
+def _joining(table: Table, index: list[int], delimiter: str) -> tuple[str, list[Remedy]]:
+    """Return a number that the `delimiter` may have cut in two, and the ways to keep it whole.
+
+    It is in the first row that goes on past the column at `index`, and every such row must agree.
+    """
+    if not index or delimiter not in ", ":
+        return "", []
+    at = index[0]
+    numbers = [delimiter.join(row.cells[at:]).rstrip(",") for row in table.rows if row.cell(at + 1)]
+    marks = ("decimal", "thousands") if delimiter == "," else ("thousands",)
+    roles = [r for r in marks if all(FORMS[r].fullmatch(spaces.joined(n)) for n in numbers)]
+    if not numbers or not roles:
+        return "", []
+    # Only a table of one column can be read again with its commas inside the numbers.
+    return numbers[0], commas.mark_remedies(spaces.joined(numbers[0]), roles) if at == 0 else []
 
 
-def check_widths(rows: list[Record], width: int) -> None:
-    """Refuse a row with more than `width` cells, whose columns may have shifted."""
-    for row in rows:
-        if any(row.cells[width:]):
-            raise InputError(
-                f"Line {row.number}, column {width + 1}: the row has more cells than the "
-                f"{width} of the first; put quotes around a cell that holds a separator."
-            )
+def _check_not_cut(table: Table, index: int, delimiter: str, notes: list[str]) -> None:
+    """Refuse or note a column that may hold only the first digits of its numbers."""
+    number, remedies = _joining(table, [index], delimiter)
+    if not number:
+        return
+    if len({len(row.cells) for row in table.rows}) > 1:
+        line = next(row.number for row in table.rows if row.cell(index + 1))
+        cause = f"Line {line}: it is unclear whether {quoted(number)} is one number or two cells"
+        quoting = "" if remedies else " (if one, put it in quotes)"
+        parted = Remedy("comma", f"reads only {quoted(number.split(delimiter)[0])}", "separator")
+        raise InputError(Advice(cause + quoting, *remedies, parted))
+    if remedies:
+        notes.append(Advice(f"Read only the first cell of {quoted(number)}", *remedies))
 
 
-def drop_total(last: Record, values: list[Number], notes: list[str]) -> None:
-    """Remove the last of `values` if its row, `last`, is a labelled total; add that to `notes`."""
-    if len(values) > 1 and any(map(_TOTAL.fullmatch, last.cells)):
-        *coins, claimed = units_from_numbers(values)[0]
-        if sum(coins) == claimed:
-            values.pop()
-            notes.append(f"Skipped line {last.number}, as the total of the values above it.")
-        else:
-            notes.append(f"Read line {last.number} as a coin, since it is not the others' total.")
+def _parse(
+    table: Table, index: int, cells: list[Line], role: str, progress: Progress
+) -> list[Number]:
+    """Return the values of `cells`, which are the column at `index` of `table`."""
+    values = []
+    for done, (row, cell) in enumerate(zip(table.rows, cells, strict=True)):
+        if not done % STRIDE:
+            progress(done / len(cells))
+        try:
+            values.append(parse_value(cell.text, role))
+        except (InputError, TooLargeError) as error:
+            raise _at_foot(error.at(table.place(row, index)), table.rows, done, index) from None
+    return values
+
+
+def _at_foot(
+    error: InputError | TooLargeError, rows: list[Record], at: int, index: int
+) -> InputError | TooLargeError:
+    """Return `error` with the way to skip row `at`, if no row under it can be a coin either."""
+    left = rows[at:]
+    if not at or len(left) > 3 or any(is_value(row.cell(index)) for row in left[1:]):
+        return error
+    return type(error)(Advice(error.message.removesuffix("."), totals.skip_remedy(len(left))))

@@ -1,35 +1,11 @@
-"""One value as people write it: signs, currency, quotes, and marks between digits."""
+"""The exact value of one number as people write it."""
 
 import re
 from decimal import Decimal
 
 from perfectplay.coins.exact import Number, parse_decimal
 from perfectplay.errors import InputError, quoted
-
-CURRENCY_SIGN = (
-    r"[$\u00a2-\u00a5\u058f\u060b\u09f3\u0e3f\u17db\u20a0-\u20c0\ufdfc\uffe0\uffe1\uffe5]"
-)
-CURRENCY = rf"(?:[A-Z]{{1,2}}\$|{CURRENCY_SIGN})"
-
-
-def _pattern(point: str, group: str) -> re.Pattern[str]:
-    """Compile the form of a value, given its decimal `point` and the marks that `group` digits.
-
-    It captures a sign before the currency, one after it, the whole part, fraction and exponent.
-    """
-    return re.compile(
-        rf"([-+]?)(?:{CURRENCY}\s?([-+]?))?(?=[{point}]?\d)"
-        rf"((?!0)\d{{1,3}}(?:[{group}]\d{{3}})+|\d*)(?:[{point}](\d*))?"
-        rf"([eE][-+]?\d+)?(?:\s?{CURRENCY})?"
-    )
-
-
-# What a comma can be, and the form of a value in each case. An underscore always groups digits.
-FORMS = {
-    "separator": _pattern(".", "_"),
-    "decimal": _pattern(",", "._"),
-    "thousands": _pattern(".", ",_"),
-}
+from perfectplay.tables.numbers import FAILED, FORMS, is_value, unquoted
 
 MEANINGS = {
     "separator": "a separator",
@@ -37,22 +13,7 @@ MEANINGS = {
     "thousands": "a thousands mark",
 }
 
-# What programs write where a number failed. Such a cell is a bad value, never a title.
-_FAILED = re.compile(r"(?i:[-+]?(?:nan|inf|infinity|\u221e)|n/?a|null|none|#[A-Z/0]+[!?]|#N/A)")
 _PLAIN_DECIMAL = re.compile(r"-?\d{1,50}\.\d{1,50}")
-_ANY_VALUE = re.compile("|".join(form.pattern for form in (_FAILED, *FORMS.values())))
-
-
-def unquoted(cell: str) -> str:
-    """Return `cell` without the spaces and the pair of quotes around it."""
-    cell = cell.strip()
-    return cell[1:-1].strip() if len(cell) > 1 and cell[0] == cell[-1] in "\"'" else cell
-
-
-def is_value(cell: str) -> bool:
-    """Say whether `cell` is a number in some convention, or stands in the place of one."""
-    cell = unquoted(cell)
-    return cell.isdecimal() or bool(_ANY_VALUE.fullmatch(cell))
 
 
 def plain_value(text: str, comma: str) -> Number | None:
@@ -71,7 +32,7 @@ def parse_value(cell: str, comma: str) -> Number:
     if not text:
         raise InputError("the cell is empty; fill it in or remove it.")
     if not found or (found[1] and found[2]):
-        if _FAILED.fullmatch(text):
+        if FAILED.fullmatch(text):
             raise InputError(f"{quoted(text)} is not a finite number.")
         if not found and is_value(text):
             raise InputError(f"{quoted(text)} is not a number where a comma is {MEANINGS[comma]}.")

@@ -5,11 +5,14 @@ from collections import Counter
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number, format_number
-from perfectplay.coins.reading.lines import Line
-from perfectplay.coins.reading.number import CURRENCY, parse_value, plain_value
+from perfectplay.coins.reading import commas, points, spaces
+from perfectplay.coins.reading.number import parse_value, plain_value
+from perfectplay.coins.reading.result import Choices, no_coins
 from perfectplay.coins.units import CHUNK
 from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.progress import Progress, unreported
+from perfectplay.tables.lines import Line
+from perfectplay.tables.numbers import CURRENCY
 
 
 def _cell_pattern(body: str) -> re.Pattern[str]:
@@ -20,7 +23,7 @@ def _cell_pattern(body: str) -> re.Pattern[str]:
     )
 
 
-_EACH_LINE = Remedy("read_each_line()", "takes a row from each line")
+EACH_LINE = Remedy("read_each_line()", "takes a row from each line")
 _CELL = _cell_pattern(r"[^\s,;]+")
 _CELL_WITH_COMMAS = _cell_pattern(r"(?:[^\s,;]++|(?<=\d),(?=\d))++")
 
@@ -47,6 +50,30 @@ def parse_line(
             place = f"Line {line.number}, column {found.start() + 1}{nth}"
             raise error.at(place) from None
     return len(values) - before
+
+
+def parse_lines(body: list[Line], comma: str, progress: Progress) -> tuple[list[Number], list[int]]:
+    """Return the values on all the lines of `body`, and how many each line has."""
+    values: list[Number] = []
+    widths = []
+    within_line = progress if len(body) <= 2 else unreported
+    for index, line in enumerate(body):
+        if index % CHUNK == CHUNK - 1:
+            progress(index / len(body))
+        widths.append(parse_line(line, comma, values, within_line))
+    if not values:
+        raise no_coins(body[0].number)
+    return values, widths
+
+
+def settle_commas(body: list[Line], header: Line | None, choices: Choices, notes: list[str]) -> str:
+    """Return what the commas in `body` are, adding to `notes` any doubt about its values."""
+    role = choices.comma or commas.comma_role(body, header, notes)
+    text = "\n".join(line.text for line in body)
+    points.note_currencies(text, notes)
+    if choices.comma is None:
+        spaces.note_parted(text, notes)
+    return role
 
 
 def starts_with_count(
@@ -90,8 +117,13 @@ def starts_with_count(
     return False
 
 
-def check_wrapping(widths: list[int], header: Line | None, notes: list[str]) -> None:
-    """Refuse lines, of `widths` values, that may be columns; else add to `notes` if they wrap."""
+def check_wrapping(
+    widths: list[int], header: Line | None, others: list[Remedy], notes: list[str]
+) -> None:
+    """Refuse lines, of `widths` values, that may be columns; else add to `notes` if they wrap.
+
+    `others` are further ways to read them.
+    """
     if len(widths) == 1 or max(widths) == 1:
         return
     width, times = Counter(widths).most_common(1)[0]
@@ -103,7 +135,8 @@ def check_wrapping(widths: list[int], header: Line | None, notes: list[str]) -> 
                 f"It is unclear whether these lines are {width} columns of numbers or one row",
                 Remedy("column", "picks a column by its name or number"),
                 Remedy("wrapped", "reads every value in order", True),
-                _EACH_LINE,
+                EACH_LINE,
+                *others,
             )
         )
-    notes.append(Advice(f"Read the values on {len(widths):,} lines as one row", _EACH_LINE))
+    notes.append(Advice(f"Read the values on {len(widths):,} lines as one row", EACH_LINE))
