@@ -135,6 +135,10 @@ def test_names_that_hold_numbers(text, names):
     )
 
 
+def test_one_decimal_beside_a_name():
+    assert [list(each.row) for each in read_each_line("Ann;1,5;2\nBo;2,5")] == [[1.5, 2], [2.5]]
+
+
 def test_a_row_that_spills_out_of_its_cell_is_refused():
     with pytest.raises(InputError, match="put quotes"):
         read_each_line("name,row\nAnn,6,20,3,5", column="row")

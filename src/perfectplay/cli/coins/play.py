@@ -12,6 +12,7 @@ from perfectplay.cli.coins.options import (
     CountLineOption,
     FileOption,
     Source,
+    SummaryRowsOption,
     ValuesArgument,
     WrappedOption,
 )
@@ -21,6 +22,7 @@ from perfectplay.cli.common.options import (
     ComputerFirstOption,
     NoHintOption,
     SeedOption,
+    SheetOption,
     level_option,
 )
 from perfectplay.cli.common.output import note
@@ -94,9 +96,14 @@ def play(
     count_line: CountLineOption = None,
     comma: CommaOption = None,
     wrapped: WrappedOption = False,
+    summary_rows: SummaryRowsOption = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Play against the computer. Type l or r, or hint, undo or quit."""
-    source, rng = Source(values, file, column, count_line, comma, wrapped), Random(seed)
+    source, rng = (
+        Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet),
+        Random(seed),
+    )
     given = bool(values) or file is not None
     if file == "-":
         raise InputError("Your moves are read from stdin, so the coins must come from elsewhere.")

@@ -89,8 +89,6 @@ def scan(data: bytes, start: int, stop: int, progress: Progress) -> Scan | None:
             progress(done / len(cuts))
     finally:
         pool.shutdown(cancel_futures=True)
-    if alone and gap in (b",", b" ") and values[0] != count - 1:
-        grouped = gap == b"," or (values[2:count].min() >= 100 and values[2:count].max() < 1000)
-        if grouped:
-            return None  # Under a value that is no count, "1,200" or "1 200" may be one more.
+    if alone and gap == b"," and values[0] != count - 1:
+        return None  # Under a value that is no count, "1,200" may be one more value.
     return Scan(values[:count], alone, one_a_line, not gap.strip())

@@ -16,6 +16,8 @@ from perfectplay.tables.numbers import FORMS, is_value
 from perfectplay.tables.table import Table, name_key, table_of
 from perfectplay.tables.titles import typical_makeup
 
+_WITH_COMMA = re.compile(r"(?<!\S)\S*?(?:\d,|,\S)\S*")
+
 
 def is_table(layout: Layout) -> bool:
     """Say whether the body has columns of text, or named columns, beside its values."""
@@ -62,7 +64,7 @@ def _delimiter(layout: Layout, role: str) -> str:
     """Return what parts the cells, which is no comma where all of those are inside numbers."""
     if layout.source.delimiter:
         return layout.source.delimiter
-    runs = [run for line in layout.body[:SAMPLE] for run in line.text.split() if "," in run]
+    runs = [run for line in layout.body[:SAMPLE] for run in _WITH_COMMA.findall(line.text)]
     delimiter = find_delimiter(layout.body) or " "
     if delimiter == "," and role != "separator" and all(map(FORMS[role].fullmatch, runs)):
         return " "

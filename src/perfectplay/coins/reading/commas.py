@@ -89,7 +89,7 @@ def _roles_outside_cells(
         return ["separator"]
     one_a_line = all(len(_RUN.findall(line.text)) == 1 for line in body)
     if len(body) > 1 and header and "," in re.sub(r'"[^"]*"', "", header.text):
-        few = one_a_line and not table and len(runs) < len(body)
+        few = one_a_line and not table and not all("," in line.text for line in body)
         return [*roles, "separator"] if few else ["separator"]
     if one_a_line and len(body) == 1:
         return [*roles, "separator"] if re.search(r",0\d", runs[0].text) else ["separator"]

@@ -132,5 +132,6 @@ def _are_names(cells: list[str], body: list[Line], under_header: bool) -> bool:
 
 def _without(line: Line, name: re.Match[str]) -> Line:
     """Return `line` with spaces in the place of its `name`."""
-    blank = " " * len(name[0])
-    return Line(line.number, line.text[: name.start()] + blank + line.text[name.end() :])
+    rest = line.text[: name.start()] + " " * len(name[0]) + line.text[name.end() :]
+    # A semicolon still shows that 1,5 is one cell, where it is the only one.
+    return Line(line.number, rest + ";" * bool(re.search(r"[;\t]", name[0])))

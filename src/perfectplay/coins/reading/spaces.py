@@ -3,12 +3,14 @@
 import re
 
 from perfectplay.advice import Advice, Remedy
+from perfectplay.coins.reading import cases
 from perfectplay.coins.reading.result import Choices
 from perfectplay.errors import InputError, quoted
 from perfectplay.tables.lines import Line
 from perfectplay.tables.numbers import CURRENCY, is_value, unquoted
 from perfectplay.tables.table import name_key
 
+_MAX_GROUPS = 4  # A line with more is taken for several values, not for trillions.
 _NARROW = "\u00a0\u2007\u2009\u202f"  # The spaces that typesetting puts between thousands.
 _NARROW_GROUPS = re.compile(rf"(?<![\d.])(?!0)\d{{1,3}}(?:[{_NARROW}]\d{{3}})+(?!\d)")
 _GROUPS = re.compile(r"(?<![\d.,])(?!0)\d{1,3}(?: \d{3})+(?!\d)")
@@ -85,8 +87,9 @@ def _is_one_spaced_column(body: list[Line], header: Line | None, choices: Choice
         return False
     if choices.comma is not None:
         return True
-    if len(without_count(body)) == 1:
-        return False
+    widths = [len(line.text.split()) for line in body]
+    if len(body) == 1 or max(widths) > _MAX_GROUPS or body[0].text.strip() == str(sum(widths[1:])):
+        return False  # One row, perhaps wrapped or under its count.
     name = unquoted(header.text.strip(" ,;\t")) if header else ""
     if len(name.split()) == 1 or (name and name_key(name) == name_key(choices.column or "")):
         return True
@@ -101,10 +104,13 @@ def _unclear(line: Line, body: list[Line]) -> InputError:
     role = "decimal" if any(re.search(r"\d,\d", each.text) for each in body) else "thousands"
     remedies = [Remedy("comma", f"reads {quoted(text.replace(' ', ''))}", role)]
     if role == "thousands":
-        remedies.append(Remedy("wrapped", "reads every value in order", True))
-    if role == "thousands" and len({len(each.text.split()) for each in body}) == 1:
-        remedies.append(Remedy("column", "reads one column"))
-        remedies.append(Remedy("read_each_line()", "takes a row from each line"))
+        remedies += [Remedy("wrapped", "reads every value in order", True)]
+        remedies += [Remedy("read_each_line()", "takes a row from each line")]
+    lines = [each.text.split() for each in body]
+    if len(set(map(len, lines))) == 1:
+        remedies += [Remedy("column", "reads one column")]
+    if all(word.isdecimal() and len(word) < 20 for words in lines for word in words):
+        remedies += cases.remedy_for([int(word) for words in lines for word in words], marked=True)
     cause = f"Line {line.number}: it is unclear whether {quoted(text)} is one number or several"
     return InputError(Advice(cause, *remedies))
 
