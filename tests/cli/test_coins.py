@@ -110,7 +110,7 @@ def test_cell(cli):
         ("solve 3 1 --each-line --count-line", "does not go with"),
         ("table 3 1 --cell 2,1", "no cell"),
         ("table 3 1 --cell a", "I,J"),
-        ("table 3 1 --cell 1,1 --format csv", "text or json"),
+        ("table 3 1 --cell 1,1 --format csv", "text, json or latex"),
         ("play --random 0", "at least one"),
         ("play --random 999999999999", "at most"),
         ("play 3 --random 3", "not both"),

@@ -13,7 +13,13 @@ def page_size(path):
     return tuple(round(float(side)) for side in found.groups())
 
 
-COMMANDS = ["chomp draw 2x3", "chomp draw 4x7 --view board", "chomp table 3x4 --blank"]
+COMMANDS = [
+    "chomp draw 2x3",
+    "chomp draw 4x7 --view board",
+    "chomp table 3x4 --blank",
+    "coins draw 3 10 2 1",
+    "coins draw 3 10 --view row",
+]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -60,3 +66,17 @@ def test_a_drawing_is_a_string_that_shows_itself():
     drawing = draw.row_svg([3, 10])
     assert isinstance(drawing, str)
     assert drawing._repr_svg_() == drawing == pickle.loads(pickle.dumps(drawing))
+
+
+def test_one_row_and_an_empty_table(cli, tmp_path):
+    row, command = [3, 10, 2, 1], ["coins", "draw", "3 10 2 1", "-o", tmp_path / "a.svg"]
+    blank = draw.table_svg(coins.Table(row), blank=True)
+    for flags, drawing in (["--view", "row"], draw.row_svg(row)), (["--blank"], blank):
+        cli(*command, *flags)
+        assert (tmp_path / "a.svg").read_text().strip() == drawing
+
+
+def test_a_cell_in_latex(cli):
+    lines = cli("coins", "table", "3 10 2 1", "--cell", "1,4", "--format", "latex").out.splitlines()
+    assert lines[2].startswith(r"V(1,4) & = & \max(c_{1} + \min(V(3,4), V(2,3)), c_{4} + ")
+    assert lines[4:] == [r" & = & \max(5, 11) \\", " & = & 11", r"\end{array}", r"\]"]

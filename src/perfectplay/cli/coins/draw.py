@@ -1,7 +1,7 @@
 """`coins draw`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,9 +16,11 @@ from perfectplay.cli.coins.options import (
     WrappedOption,
     parse_cell,
 )
+from perfectplay.cli.common.explaining import BlankOption, CropOption
 from perfectplay.cli.common.options import SheetOption
 from perfectplay.cli.common.output import note
 from perfectplay.coins import Table
+from perfectplay.errors import InputError
 from perfectplay.prose import counted
 
 
@@ -31,6 +33,11 @@ def draw(
         str | None,
         typer.Option(metavar="I,J", help="Draw the arrows from this cell. By default, 1,n."),
     ] = None,
+    view: Annotated[
+        Literal["table", "row"], typer.Option(help="The table V, or just the coins.")
+    ] = "table",
+    blank: BlankOption = False,
+    crop: CropOption = False,
     file: FileOption = None,
     column: ColumnOption = None,
     count_line: CountLineOption = None,
@@ -39,13 +46,19 @@ def draw(
     summary_rows: SummaryRowsOption = None,
     sheet: SheetOption = None,
 ) -> None:
-    """Draw the table V, the perfect game and one cell's sources."""
-    from perfectplay.draw import export, table_svg
+    """Draw the table V with the perfect game, or just the row."""
+    from perfectplay.draw import export, row_svg, table_svg
     from perfectplay.draw.coins import check_row_size
 
     export.check_target(output)
+    if view == "row" and cell is not None:
+        raise InputError("--cell is a cell of the table V, which --view row leaves out.")
     place = None if cell is None else parse_cell(cell)
     row = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read().row
+    if view == "row":
+        export.save(row_svg(row), output, crop=crop)
+        note(f"Wrote {output}: a row of {counted(len(row), 'coin')}.")
+        return
     check_row_size(len(row))
-    export.save(table_svg(Table(row), place), output)
+    export.save(table_svg(Table(row), place, blank=blank), output, crop=crop)
     note(f"Wrote {output}: the table V of {counted(len(row), 'coin')}.")

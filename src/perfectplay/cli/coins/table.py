@@ -1,5 +1,6 @@
 """`coins table`."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -41,14 +42,16 @@ def table(
     sheet: SheetOption = None,
 ) -> None:
     """Print the quadratic method's table V, with a perfect game."""
-    if cell is not None and form not in (Format.text, Format.json):
-        raise InputError(f"--cell is written as text or json, not as {form}.")
+    if cell is not None and form not in (Format.text, Format.json, Format.latex):
+        raise InputError(f"--cell is written as text, json or latex, not as {form}.")
     place = None if cell is None else parse_cell(cell)
     reading = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read()
     table = Table(reading.row)
     if form is Format.json:
         worked = {"cell": table.cell(*place).to_dict()} if place else {}
         print(to_json(with_notes(table.to_dict() | worked, reading.notes)))
+    elif place and form is Format.latex:
+        print(_cell_latex(table.cell(*place)))
     elif place:
         print(_cell_text(table, table.cell(*place)))
     else:
@@ -80,6 +83,13 @@ def _table_text(table: Table, form: Format) -> str:
     grid.insert(1, ["coin", *(plain.format(format_number(coin)) for coin in table.coins)])
     legend = "V(i,j) is the most that the mover can get from coins i..j; * marks a perfect game."
     return f"{as_text(grid)}\n\n{legend}"
+
+
+def _cell_latex(cell: Cell) -> str:
+    """Write out the sum of one `cell` as a display that needs no package, a step a line."""
+    steps = (re.sub(r"max|min", r"\\\g<0>", re.sub(r"c(\d+)", r"c_{\1}", s)) for s in cell.steps)
+    lines = f"V({cell.i},{cell.j}) & = & " + " \\\\\n & = & ".join(steps)
+    return "\n".join([r"\[", r"\begin{array}{rcl}", lines, r"\end{array}", r"\]"])
 
 
 def _cell_text(table: Table, cell: Cell) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from perfectplay.cli.common.options import JsonOption
+from perfectplay.cli.common.options import JsonOption, SheetOption
 from perfectplay.cli.common.output import note, progress_bar, with_notes
 from perfectplay.cli.common.sharing import NameColumnOption, with_flags_of
 from perfectplay.errors import InputError
@@ -34,9 +34,7 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
             str | None, typer.Option(metavar="FILE", help="Mark a class's answers by this key.")
         ] = None,
         column: NameColumnOption = None,
-        sheet: Annotated[
-            str | None, typer.Option(help="A workbook's sheet, by name or number.")
-        ] = None,
+        sheet: SheetOption = None,
         program: Annotated[
             str | None,
             typer.Option(metavar="COMMAND", help="Run this program on test cases. No sandbox."),
@@ -90,8 +88,7 @@ def mark_command(game: str, own_options: Callable[..., Mapping[str, Any]]) -> Ca
 
 def _run(game: str, program: str | None, each: Path | None, **options: Any) -> "Marks":
     """Mark one `program`, or `each` program in a folder, showing the progress."""
-    from perfectplay.teaching.programs.folder import mark_programs
-    from perfectplay.teaching.programs.trial import mark_program
+    from perfectplay.teaching import mark_program, mark_programs
 
     with progress_bar("Marking") as progress:
         if each is None:
@@ -126,12 +123,11 @@ def _hand_back(marks: "Marks", name: str, output: Path | None, as_json: bool) ->
         grades = marks.grades or (marks.grade(name),)
         save_gradebook(grades, output)
         note(f"Wrote {output}: the marks of {counted(len(grades), 'student')}.")
-    score = f"{marks.right:,} of {marks.total:,} right."
     if as_json:
         print(to_json(with_notes(marks.to_dict(), marks.notes)))
     elif not marks.grades:
-        print(*(each.text for each in marks.wrong), score, sep="\n")
+        print(*(each.text for each in marks.wrong), marks.score, sep="\n")
     else:
-        print(score if output else gradebook_csv(marks.grades).removesuffix("\n"))
+        print(marks.score if output else gradebook_csv(marks.grades).removesuffix("\n"))
     if not marks.all_right:
         raise typer.Exit(SOMETHING_WRONG)
