@@ -32,9 +32,11 @@ def _tidy(text: str) -> str:
 
 def parse_number(word: str) -> int:
     """Read one whole number, which may be signed or in quotes."""
-    digits = _tidy(word).removesuffix(".0")  # As a table of floats writes it.
-    if not re.fullmatch(r"[+-]?\d+", digits):
-        raise InputError(f"{quoted(word)} is not a whole number.")
+    digits = word
+    if not word.isdecimal():  # A position can have a million rows, and tidying each takes seconds.
+        digits = _tidy(word).removesuffix(".0")  # As a table of floats writes it.
+        if not re.fullmatch(r"[+-]?\d+", digits):
+            raise InputError(f"{quoted(word)} is not a whole number.")
     if len(digits) > 18:
         raise InputError(f"{quoted(word)} is far too large.")
     return int(digits)
@@ -56,7 +58,7 @@ def parse_position(text: str, *, pair_is_bar: bool = True) -> Position:
     sides = [side.strip() for side in re.split(r"[xX×✕✖]", tidy)]
     is_bar = len(sides) == 2
     words = sides if is_bar else _words(tidy)
-    if not all(re.search(r"\d", word) for word in words) or len(sides) > 2:
+    if not all(word.isdecimal() or re.search(r"\d", word) for word in words) or len(sides) > 2:
         raise InputError(f"{quoted(text.strip())} is not a position: {_SPELLINGS}.")
     if not is_bar and re.search(r"\d,0\d\d\b", tidy):
         raise InputError(f"Write {quoted(text.strip())} without a comma between the thousands.")

@@ -29,6 +29,7 @@ MAX_SEARCH_WORK = 10**7
 
 POSITION_SECONDS = 1.3e-8  # For each bit of the sieve on integers.
 ROW_PAIR_SECONDS = 2.5e-4  # Its masks, which a shape of many rows needs many of.
+COLUMN_PAIR_SECONDS = 2e-11  # Lengthening to the first row copies that row for each of its lengths.
 LISTED_ROW_SECONDS = 1e-6  # To write out one row of one losing position.
 MAX_INTEGER_ROWS = 150  # Its recursion is some times as deep as the shape is high.
 MAX_INTEGER_SECONDS = 30
@@ -68,6 +69,7 @@ class Integers(Method):
         rows, positions = job.shape.rows, count_shapes(job.shape)
         # Each length of a row copies what is left of its block, which tells where rows are long.
         seconds = positions * POSITION_SECONDS * (1 + sum(rows[1:2]) / 250)
+        seconds += job.shape.width**2 * COLUMN_PAIR_SECONDS
         seconds += len(rows) ** 2 * ROW_PAIR_SECONDS * min(1.0, positions / 1e5) ** 0.5
         if job.wanted == "losing":
             seconds += CostModel(job.shape).losing * len(rows) * LISTED_ROW_SECONDS
