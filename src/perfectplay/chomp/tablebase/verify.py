@@ -29,7 +29,7 @@ def verify(
     check(settings)
     path, report = Path(folder), reporter(settings)
     header = read_finished(path)
-    check_bytes(path, header, report)
+    check_bytes(path, header, job_count(settings), report)
     if not rules:
         return header.to_json() | {"rules": None}
     shape, top = header.split.shape, header.split.top

@@ -154,7 +154,7 @@ def run_build(
                 if header.complete
                 else f"Going on from wave {header.waves_done} of {header.split.wave_count}."
             )
-            check_bytes(folder, header, reporter(settings))
+            check_bytes(folder, header, job_count(settings), reporter(settings))
         return header if header.complete else _run_waves(folder, header, client, settings, tuning)
 
 

@@ -1,7 +1,12 @@
 """Checking every byte of a tablebase."""
 
-from collections.abc import Iterator
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +23,14 @@ from perfectplay.chomp.sieve.lists.packing import (
 from perfectplay.chomp.sieve.lists.store import PackedLists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, without_refcount
 from perfectplay.chomp.sieve.narrow.engine import engine_for
-from perfectplay.chomp.tablebase.format.header import HEADER, Header, damaged
+from perfectplay.chomp.tablebase.format.header import HEADER, Header, Totals, damaged
 from perfectplay.chomp.tablebase.format.mapping import failed_check, map_lists
 from perfectplay.chomp.tablebase.format.totals import Tally
 from perfectplay.jit import kernel
 from perfectplay.progress import Progress
 
 PIECES = 64  # Of each wave, so that there are chances to report and to be stopped.
+AHEAD_PER_THREAD = 16  # Pieces, so that one large list holds up no other thread.
 
 
 @kernel
@@ -46,25 +52,56 @@ def _check_lists(lists: Lists, bases: Words, start: int, counts: Words, ends: Wo
     return 0
 
 
-def read_lists(folder: Path, header: Header, report: Progress) -> Iterator[PackedLists]:
-    """Check every byte that `header` vouches for, yielding the lists as they pass."""
-    header.check_files(folder)
-    lists, planner, start = map_lists(folder, header), engine_for(header.split).planner, 0
-    for bases in planner.in_order(header.waves_done, PIECES):
-        report(start / (header.totals.list_bytes + 1))
+class _Checker:
+    """Checks runs of lists on any number of threads, each of which keeps a tally of its own."""
+
+    def __init__(self, folder: Path, header: Header) -> None:
+        """Map the files in `folder`."""
+        self.folder, self.split, self.lists = folder, header.split, map_lists(folder, header)
+        self.tallies: dict[int, Tally] = {}
+
+    def check(self, bases: Words) -> range:
+        """Check and tally the lists of `bases`, and return the bytes that they take up."""
+        start = int(self.lists.directory[2 * bases[0]])  # The kernel checks it before any use.
         counts, ends = np.empty((2, len(bases)), np.int64)
-        if fault := _check_lists(lists, bases, start, counts, ends):
-            raise failed_check(folder, fault)
-        yield PackedLists(bases, counts, ends, lists.data[start : start + ends[-1]])
-        start += int(ends[-1])
-    report(1.0)
+        if fault := _check_lists(self.lists, bases, start, counts, ends):
+            raise failed_check(self.folder, fault)
+        end, thread = start + int(ends[-1]), threading.get_ident()
+        if thread not in self.tallies:
+            self.tallies[thread] = Tally(self.split)
+        self.tallies[thread].add(PackedLists(bases, counts, ends, self.lists.data[start:end]))
+        return range(start, end)
 
 
-def check_bytes(folder: Path, header: Header, report: Progress) -> None:
+def _in_turn(checker: _Checker, runs: Iterator[Words], jobs: int) -> Generator[range, None, None]:
+    """Check `runs` on `jobs` threads, yielding in order, so that the first fault is named."""
+    pool = ThreadPoolExecutor(jobs, "verify")
+    try:
+        started = (pool.submit(checker.check, bases) for bases in runs)
+        ahead = deque(islice(started, AHEAD_PER_THREAD * jobs))
+        while ahead:
+            yield ahead.popleft().result()
+            ahead.extend(islice(started, 1))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def check_bytes(folder: Path, header: Header, jobs: int, report: Progress) -> None:
     """Check every byte that `header` vouches for, and that its totals are those of the lists."""
-    tally = Tally(header.split)
-    for packed in read_lists(folder, header, report):
-        tally.add(packed)
-    found = tally.totals()
-    if header.totals != (replace(found, counts=None) if header.totals.counts is None else found):
+    header.check_files(folder)
+    checker, end = _Checker(folder, header), 0
+    runs = engine_for(header.split).planner.in_order(header.waves_done, max(PIECES, 4 * jobs))
+    report(0.0)
+    with closing(_in_turn(checker, runs, jobs)) as spans:
+        for span in spans:
+            if span.start != end:
+                raise failed_check(folder, BAD_DIRECTORY)
+            end = span.stop
+            report(end / (header.totals.list_bytes + 1))
+    report(1.0)
+    found = sum((tally.totals() for tally in checker.tallies.values()), Totals())
+    stated = header.totals
+    if None in (stated.counts, found.counts):
+        stated, found = replace(stated, counts=None), replace(found, counts=None)
+    if stated != found:
         raise damaged(folder / HEADER, "its totals are not those of the lists")

@@ -23,6 +23,7 @@ from perfectplay.chomp.tablebase.format.header import Totals
 from perfectplay.jit import inlined, kernel
 
 MOST_WIDTHS = 1 << 20  # A larger table would save little, and leave the processor's cache.
+MOST_COUNTS = 1 << 16  # Heights times widths. A larger ragged shape, such as a long L, has none.
 
 
 class Tables(NamedTuple):
@@ -71,7 +72,8 @@ def _width(tables: Tables, rank: int, lengths: Words, starts: Words) -> int:
 def _add_up(packed: PackedLists, tables: Tables, sums: Words, counts: Words) -> None:
     """Add each position to `counts[height, width]`, and two hashes of it to `sums`.
 
-    The hashes are of its rank in the whole shape, so they do not depend on the split.
+    The hashes are of its rank in the whole shape, so they do not depend on the split. Where
+    `counts` has a single cell, that counts them all.
     """
     packed, tables = without_refcount((packed, tables))
     top, rows = row_count(tables.top_sizes), row_count(tables.base_sizes)
@@ -92,6 +94,9 @@ def _add_up(packed: PackedLists, tables: Tables, sums: Words, counts: Words) -> 
             for member in range(found):
                 hashed = mix(origin + get(ranks, member))
                 first, second = first + np.uint64(hashed), second + np.uint64(mix(hashed))
+            if counts.size == 1:
+                counts[0, 0] += found
+                continue
             for member in range(found):
                 rank = get(ranks, member)
                 # The shapes of at most r rows are the last size(r, 0) of a block.
@@ -110,7 +115,8 @@ class Tally:
         self._tables = _tables(split)
         self._sums = np.zeros(2, np.int64)
         rows = padded_rows(split.shape)
-        self._counts = np.zeros((len(rows) + 1, rows[0] + 1), np.int64)
+        self._by_size = split.shape.is_bar or len(rows) * rows[0] <= MOST_COUNTS
+        self._counts = np.zeros((len(rows) + 1, rows[0] + 1) if self._by_size else (1, 1), np.int64)
 
     def add(self, packed: PackedLists) -> None:
         """Add some packed lists to the sum."""
@@ -123,4 +129,5 @@ class Tally:
         """Return the sum so far."""
         first, second = self._sums.view(np.uint64).tolist()
         counts = tuple(tuple(np.trim_zeros(row, "b").tolist()) for row in self._counts)
-        return Totals(self.list_bytes, int(self._counts.sum()), (first, second), counts)
+        losing = int(self._counts.sum())
+        return Totals(self.list_bytes, losing, (first, second), counts if self._by_size else None)
