@@ -2,9 +2,10 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from perfectplay.errors import IllegalMoveError, InputError, TooLargeError, require_order
 
@@ -16,6 +17,7 @@ BiteTable = dict[tuple[int, int], tuple[Bite, ...]]
 
 POISON: Bite = (0, 0)
 MAX_SIDE = 1_000_000
+MOST_DIAGONAL = 60  # A shape with a longer one holds over 10^30 positions.
 
 
 class ShownTable(dict[tuple[int, int], tuple[Bite, ...]]):
@@ -184,18 +186,28 @@ def corners(position: Position) -> list[Bite]:
     return [(row, length - 1) for row, (length, below) in enumerate(pairs) if length > below]
 
 
-def count_shapes(position: Position) -> int:
-    """Count the positions inside `position`, the empty one too. Past 10^30 it is a lower bound."""
-    for row, col in corners(position):
-        ways = math.lgamma(row + col + 3) - math.lgamma(row + 2) - math.lgamma(col + 2)
-        if ways > math.log(1e30):
-            return int(math.exp(min(ways, 690)))  # Any more would not fit a float.
-    if position.is_bar:
-        return math.comb(position.height + position.width, position.height)
-    # ways_to[i]: the shapes of the rows so far whose last row is i short of its full length.
-    ways_to = [1]
-    above = position.width
-    for length in position.rows:
-        ways_to += [0] * (above + 1 - len(ways_to))
-        ways_to, above = list(accumulate(ways_to))[above - length :], length
-    return sum(ways_to)
+def _falling_choices(limits: Sequence[int]) -> list[int]:
+    """Count, for each k, the ways to pick ever smaller numbers under the first k falling `limits`.
+
+    It is inclusion and exclusion over the run of picks at the end that do not fall.
+    """
+    ways = [1]
+    for limit in limits:
+        runs = enumerate(reversed(ways))
+        ways.append(sum((-1) ** n * math.comb(limit + n, n + 1) * before for n, before in runs))
+    return ways
+
+
+def count_shapes(position: Position, first_row: int = 0) -> int:
+    """Count the positions inside `position`, the empty one too. Past 10^30 it may be a lower bound.
+
+    Rows above `first_row` are left out. A shape is told by how far its rows and columns reach past
+    its diagonal, so the time depends on the diagonal alone, however long the sides are.
+    """
+    rows = position.rows
+    nearest = enumerate(rows[first_row : first_row + MOST_DIAGONAL])
+    arms = [length - row for row, length in nearest if length > row]
+    heights = (bisect_left(rows, -col, key=operator.neg) for col in range(len(arms)))
+    legs = [height - first_row - col for col, height in enumerate(heights)]
+    total: int = sum(map(operator.mul, _falling_choices(arms), _falling_choices(legs)))
+    return min(total, 10**300)  # Any more would not fit a float.

@@ -32,8 +32,7 @@ def choose(
     if plan := best_within(shape, budget, jobs, storage):
         return plan
     need, remedies = CostModel(shape).least_memory(storage), []
-    # Where the bound alone rules it out, a closer figure is worth having only if it comes quickly.
-    if need <= budget or (need < 1e13 and (shape.is_bar or shape.squares < 100_000)):
+    if need <= budget or need < 1e13:  # Past that, a closer figure would help nobody.
         need = min((plan.memory for plan in candidates(shape, jobs, storage)), default=need)
         on_disk = candidates(shape, jobs, ListStorage.ON_DISK) if asked.is_bar else []
         if any(plan.memory <= budget for plan in on_disk):

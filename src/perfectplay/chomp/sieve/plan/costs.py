@@ -7,12 +7,12 @@ a busy host 1.6. benchmarks/chomp.py holds the estimates to a factor of two.
 import math
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cached_property
-from itertools import accumulate
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from perfectplay.chomp.position import Position, canonical, count_shapes
-from perfectplay.chomp.sieve.plan.ranks import LEAST_TOP, Split, block_sizes, padded_rows
+from perfectplay.chomp.sieve.plan.counts import ShapeCounts, counts_for
+from perfectplay.chomp.sieve.plan.ranks import LEAST_TOP, Split, padded_rows
 
 START_SECONDS, START_BYTES = 1.2, 140e6  # Python, Numba and the compiled kernels.
 LOSING_SECONDS = 75e-9  # To find a losing position and pack it.
@@ -20,16 +20,20 @@ PULL_SECONDS = 2.9e-9  # To mark it in one later block.
 LEVEL_SECONDS = 12e-12  # To take any position down one level of its block.
 FAR_SECONDS = 16e-12  # To read its bit from a sheet that is too large for any cache.
 SOURCE_SECONDS = 100e-9  # To find one run of one earlier list.
+LENGTH_SECONDS = 6e-9  # To lengthen a base's prefixes by each length of the first row.
 # What a build on disk adds, for the digest and for checking every group that is read.
 DISK_LOSING_SECONDS, DISK_PULL_SECONDS, DISK_SOURCE_SECONDS = 32e-9, 1.3e-9, 390e-9
 FRESH_BYTE_SECONDS = 2.6e-9  # To be given new memory.
 WAVE_SECONDS = 1e-4
+ENTRY_BYTES, LIST_BYTES = 16, 28  # For each base, and for each list that is not empty.
+WAVES_BYTES = 25e6  # More kernels than the narrow method loads, and arrays that fill a huge page.
+TABLE_ROW_BYTES, TABLE_SQUARE_BYTES = 400, 100
 
 MOST_POSITIONS = 1 << 62  # Ranks are signed 64-bit numbers.
 MOST_BLOCK = 1 << 33  # Bits. This is what bounds a worker's memory however large the box.
 MOST_LIST = 1 << 30  # Losing positions of one base, whose offsets are 32-bit numbers.
 MOST_TOP = 64
-MOST_STANDING = 10_000  # Rows. Merely to cost a taller shape would take too long.
+MOST_STANDING = 10_000  # Rows. Each is a wave, so a much taller shape is never the better way up.
 LEAST_SHARED_BLOCK = 1 << 26  # Bases of one row are given a thread for each this many bits.
 NARROW_STAGES = 16  # Of a narrow build. Each reads all the lists before it once more, and is saved.
 CACHE_BITS = 1 << 28
@@ -61,26 +65,32 @@ class Plan(NamedTuple):
         return float(self.seconds * memory**MEMORY_WEIGHT)
 
 
-def orientations(shape: Position) -> list[Position]:
+@lru_cache(maxsize=1)  # Turning a million rows takes a while, and one estimate asks several times.
+def orientations(shape: Position) -> tuple[Position, ...]:
     """List the ways up in which `shape` is worth costing. Standing up can suit a ragged one."""
     wide = canonical(shape)
     if wide.is_bar or wide.width > max(MOST_STANDING, 4 * wide.height):
-        return [wide]
-    return list(dict.fromkeys([wide, wide.mirror()]))
+        return (wide,)
+    return tuple(dict.fromkeys([wide, wide.mirror()]))
 
 
 class CostModel:
-    """Counts of the shapes inside one shape, from which all the costs follow."""
+    """The costs of solving one shape, which follow from counts of the shapes inside it."""
 
     def __init__(self, shape: Position) -> None:
         """Count the shapes inside `shape`, and guess how many of them lose."""
         self.shape, self.rows = shape, padded_rows(shape)
-        self.positions = count_shapes(shape)
+        self.positions, self.squares = count_shapes(shape), shape.squares
         # A winning position has a little over one winning bite, so the share that lose falls as
         # one over the area. The factor runs from 3.2 for narrow boxes to 1.5 for squares.
         narrow, wide = sorted((shape.height, shape.width))
-        self.losing = (3.2 - 1.7 * narrow / wide) / shape.squares * self.positions
+        self.losing = (3.2 - 1.7 * narrow / wide) / self.squares * self.positions
         self.list_bytes = self.losing * min(2.3, 1.2 + self.positions / self.losing / 2800)
+
+    @cached_property
+    def counts(self) -> ShapeCounts:
+        """The sizes of its blocks and bases."""
+        return counts_for(self.shape)
 
     def least_memory(self, storage: ListStorage) -> float:
         """Return a lower bound on the memory needed, which is quick to find at any size."""
@@ -90,56 +100,25 @@ class CostModel:
         lists = self.list_bytes if storage is ListStorage.IN_MEMORY else min(self.list_bytes, sheet)
         return max(block, lists)
 
-    def size(self, rows: int, floor: int) -> int:
-        """Return the number of members of block (`rows`, `floor`)."""
-        if floor > self.rows[max(0, rows - 1)]:
-            return 0
-        if self._is_box:
-            return math.comb(rows + self.shape.width - floor, rows)
-        return self._sizes[rows][floor]
-
-    @property
-    def _is_box(self) -> bool:
-        """Whether the closed forms apply."""
-        return self.rows[0] == self.rows[-1]
-
-    @cached_property
-    def _sizes(self) -> list[list[int]]:
-        """All the block sizes."""
-        return block_sizes(self.rows)
-
-    @cached_property
-    def rows_from(self) -> list[tuple[int, float]]:
-        """For each row, the number of bases that start at it, and its mean length."""
-        height, width = len(self.rows), self.shape.width
-        if self._is_box:
-            return [
-                (math.comb(n + width, n), width * n / (height + 1)) for n in range(height, 0, -1)
-            ]
-        found, under = [], [1]
-        for row in range(height - 1, -1, -1):
-            # The ways to fill the rows below, for each length of this one.
-            ways = under + under[-1:] * (self.rows[row] + 1 - len(under))
-            squares = sum(n * count * self._sizes[row][n] for n, count in enumerate(ways))
-            under = list(accumulate(ways))
-            found.append((under[-1], squares / self.positions))
-        return found[::-1]
+    def table_bytes(self) -> float:
+        """Return the bytes of the tables that number the shapes, which a long side makes large."""
+        return TABLE_ROW_BYTES * len(self.rows) + TABLE_SQUARE_BYTES * (self.squares + self.rows[0])
 
     def workspace(self, top: int, floor: int) -> float:
         """Return the bytes that one thread needs for a block of `top` rows and `floor`."""
-        levels = sum(self.size(rows, floor) for rows in range(top))
-        return (self.size(top, floor) + 2 * levels) / 8 + self.found_bytes(top, floor)
+        levels = sum(self.counts.size(rows, floor) for rows in range(top))
+        return (self.counts.size(top, floor) + 2 * levels) / 8 + self.found_bytes(top, floor)
 
     def found_bytes(self, top: int, floor: int) -> float:
         """Return the bytes of such a block's losing ranks, as found and as packed."""
-        return 14 * self.size(top, floor) * self.losing / self.positions
+        return 14 * self.counts.size(top, floor) * self.losing / self.positions
 
     def splits(self, jobs: int, storage: ListStorage) -> Iterator[Plan]:
         """Estimate each possible split on `jobs` threads."""
         if self.positions >= MOST_POSITIONS:
             return
         for top in range(LEAST_TOP, min(len(self.rows), MOST_TOP + 1)):
-            block = self.size(top, 0)
+            block = self.counts.size(top, 0)
             is_narrow = top == len(self.rows) - 1
             if (
                 (block * self.losing / self.positions < MOST_LIST)
@@ -151,12 +130,14 @@ class CostModel:
     def estimate(self, top: int, jobs: int, storage: ListStorage) -> Plan:
         """Estimate the split after `top` rows, on `jobs` threads."""
         split = Split(self.shape, top)
-        bases, block = self.rows_from[top][0], self.size(top, 0)
-        pulls = sum(length for _, length in self.rows_from[top:])
+        bases, block = self.counts.bases(top), self.counts.size(top, 0)
+        pulls, base_squares = self.counts.mean_base(top), self.squares - sum(self.rows[:top])
+        waves = base_squares + 1
         held = storage is ListStorage.IN_MEMORY or (
             storage is ListStorage.IF_NEEDED and not split.is_narrow
         )
-        lists = held * (self.list_bytes + 16 * bases)
+        index = ENTRY_BYTES * bases + LIST_BYTES * min(bases, self.losing)
+        lists = held * (self.list_bytes + index)
         work = self.losing * LOSING_SECONDS + self.positions * (top - 1.7) * LEVEL_SECONDS
         work += self.losing * DISK_LOSING_SECONDS * (storage is ListStorage.ON_DISK)
         first = self.workspace(top, 0)
@@ -169,20 +150,21 @@ class CostModel:
             memory, pulls = scratch + lists, 0.0
         else:
             columns = self.rows[top]
-            sources = bases * (columns * top + sum(self.rows[top:]) / 2)
+            sources = bases * (columns * top + base_squares / 2)
             work += self.losing * pulls * PULL_SECONDS + sources * SOURCE_SECONDS
+            work += bases * self.rows[0] * LENGTH_SECONDS
             if storage is ListStorage.ON_DISK:
                 work += self.losing * pulls * DISK_PULL_SECONDS + sources * DISK_SOURCE_SECONDS
             # The first waves have too few bases to share out.
             alone = min(1.0, 2.5 * block / self.positions * math.sqrt(jobs / 2))
-            gain = 1 / (alone + (1 - alone) / jobs)
+            gain = min(1 / (alone + (1 - alone) / jobs), bases / waves)
             early = sum(self.workspace(top, min(3, 1 + job // 2)) for job in range(jobs))
             late = jobs * self.workspace(top, columns // 3)
             scratch = max(first, early)
-            memory = max(first, early + lists / 6, late + lists)
-        serial = scratch * FRESH_BYTE_SECONDS + split.wave_count * WAVE_SECONDS
+            memory = WAVES_BYTES + max(first, early + lists / 6, late + lists)
+        serial = scratch * FRESH_BYTE_SECONDS + waves * WAVE_SECONDS
         seconds = START_SECONDS + serial + work / gain
-        return Plan(split, seconds, work + serial, START_BYTES + memory, pulls)
+        return Plan(split, seconds, work + serial, START_BYTES + self.table_bytes() + memory, pulls)
 
 
 def candidates(shape: Position, jobs: int, storage: ListStorage) -> list[Plan]:

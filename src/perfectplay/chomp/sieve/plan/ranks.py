@@ -90,7 +90,7 @@ class Split:
     @property
     def is_narrow(self) -> bool:
         """Whether the base is a single row, so that one sheet of dead prefixes serves them all."""
-        return len(self.base_rows) == 1
+        return self.top == len(padded_rows(self.shape)) - 1
 
     def locate(self, position: Position) -> tuple[int, int]:
         """Return the rank of the base, and of the top rows, of a position inside the shape."""
