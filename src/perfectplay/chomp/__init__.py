@@ -1,5 +1,6 @@
 """Chomp, the poisoned chocolate bar."""
 
+from perfectplay.chomp.convention import Convention
 from perfectplay.chomp.explainer.sentences import Explanation, explain
 from perfectplay.chomp.game import ChompGame as Game
 from perfectplay.chomp.game import perfect, review
@@ -19,6 +20,7 @@ from perfectplay.errors import ClusterError
 __all__ = [
     "Bite",
     "ClusterError",
+    "Convention",
     "Explanation",
     "Game",
     "Move",

@@ -6,10 +6,12 @@ from typing import Any, Unpack
 
 from perfectplay import game
 from perfectplay.chomp import notation
-from perfectplay.chomp.explainer.sentences import reason
+from perfectplay.chomp.convention import STANDARD, Convention
+from perfectplay.chomp.explainer.reasons import reason
 from perfectplay.chomp.plain.oracle import Oracle
 from perfectplay.chomp.players import PerfectPlayer
 from perfectplay.chomp.position import Bite, Position, PositionLike
+from perfectplay.chomp.reading.reader import read_position
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.solver.choose import oracle_for
 
@@ -18,11 +20,20 @@ class ChompGame(game.Game[Position, Bite]):
     """Chomp from one position. It is solved once, when the first value is asked for."""
 
     def __init__(
-        self, start: PositionLike, *, oracle: Oracle | None = None, **settings: Unpack[Settings]
+        self,
+        start: PositionLike,
+        *,
+        oracle: Oracle | None = None,
+        convention: Convention = STANDARD,
+        **settings: Unpack[Settings],
     ) -> None:
-        """Begin at `start`. With an `oracle` that covers it, nothing is solved again."""
+        """Begin at `start`. With an `oracle` that covers it, nothing is solved again.
+
+        Positions and bites are read and written by `convention`.
+        """
         check(settings)
-        self.start = notation.playable(start)
+        self.convention = convention
+        self.start = notation.playable(start, convention)
         self._given, self._settings = oracle, settings
 
     @cached_property
@@ -31,20 +42,21 @@ class ChompGame(game.Game[Position, Bite]):
         return PerfectPlayer(self._given or oracle_for(self.start, **self._settings))
 
     def read_position(self, text: str) -> Position:
-        """Read a bar such as `4x7`, or row lengths such as `8,8,4`."""
-        return notation.parse_position(text)
+        """Read a bar such as `4x7`, row lengths such as `8,8,4`, or a drawn board."""
+        return read_position(text, convention=self.convention).position
 
     def write_position(self, state: Position) -> str:
         """Write a bar as `4x7`, and any other position as its row lengths."""
-        return f"{state.height}x{state.width}" if state.is_bar else ",".join(map(str, state.rows))
+        rows = ",".join(map(str, self.convention.in_order(state.rows)))
+        return f"{state.height}x{state.width}" if state.is_bar else rows
 
     def read_move(self, state: Position, text: str) -> Bite:
         """Read `i j`, `i,j` or `(i,j)` as a bite, which may be the poison."""
-        return notation.parse_bite(text, state, self.start)
+        return notation.parse_bite(text, state, self.start, self.convention)
 
     def write_move(self, move: Bite) -> str:
         """Write a bite as `row,col`."""
-        return ",".join(map(str, move))
+        return ",".join(map(str, self.convention.numbers(move)))
 
     def value(self, state: Position, move: Bite) -> int:
         """Return 1 for a bite that wins, and -1 for one that loses."""
@@ -61,8 +73,8 @@ class ChompGame(game.Game[Position, Bite]):
     def compare(self, state: Position, played: Bite, better: Bite) -> str:
         """Say that the bite `played` lost, and why `better` wins."""
         harm, cure = game.cost_in_words(1, -1)
-        lost, won = map(notation.format_bite, (played, better))
-        return f"{lost} {harm}, and {won} {cure}. {reason(state, better)}"
+        lost, won = (notation.format_bite(bite, self.convention) for bite in (played, better))
+        return f"{lost} {harm}, and {won} {cure}. {reason(state, better, self.convention)}"
 
 
 def perfect(position: PositionLike, **settings: Unpack[Settings]) -> Bite:

@@ -6,16 +6,17 @@ from collections.abc import Collection, Iterable
 from itertools import groupby
 from typing import cast
 
-from perfectplay.chomp.position import Bite, Position, PositionLike
-from perfectplay.errors import IllegalMoveError, InputError, PerfectPlayError, quoted
+from perfectplay.advice import Advice, Remedy
+from perfectplay.chomp.convention import STANDARD, Convention
+from perfectplay.chomp.position import MAX_SIDE, Bite, Position, PositionLike
+from perfectplay.errors import IllegalMoveError, InputError, quoted
 from perfectplay.files import INVISIBLE
 
 MAX_BOARD_ROWS, MAX_BOARD_COLS = 50, 60  # A larger board does not fit a screen.
 WINNING_MARK = "W"
 
-# A spreadsheet's error, such as #N/A, stands for a missing number and is no comment.
-_COMMENT = re.compile(r"#(?!N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)")
-_HEADER = re.compile(r'"?row0"?(?:[,;\t]"?row\d+"?)*')  # What `chomp losing` writes.
+_DESCRIBED = re.compile(r"(?i)\s*(?:the (\d+x\d+) bar|rows:? (\d.*))\s*")
+_REPEATED = re.compile(r"(\d{1,7}) \((\d{1,7}) times\)")
 _SPELLINGS = "write a bar such as 4x7, or row lengths such as 8,8,4"
 
 
@@ -47,11 +48,39 @@ def _words(text: str) -> list[str]:
     return re.split(r"[,;] *| +", re.sub(r" +", " ", text).replace(" ,", ",").replace(" ;", ";"))
 
 
-def parse_position(text: str, *, pair_is_bar: bool = True) -> Position:
+def without_words(text: str) -> str:
+    """Return the bare numbers of a position that `describe` named, and any other text as it is."""
+    if not (found := _DESCRIBED.fullmatch(text)):
+        return text
+    if sum(int(times) for _, times in _REPEATED.findall(text)) > MAX_SIDE:
+        return text
+    return found[1] or _REPEATED.sub(lambda run: ",".join([run[1]] * int(run[2])), found[2])
+
+
+def _from_the_top(lengths: list[int], convention: Convention) -> Position:
+    """Return the position with these row lengths, pointing to the other corner where that fits."""
+    rows = list(convention.in_order(lengths))
+    if rows == sorted(rows, reverse=True) or min(rows) < 0:
+        return Position(rows)
+    how = " away from the poison" * convention.is_upside_down
+    at = next(at for at in range(1, len(rows)) if rows[at] > rows[at - 1])
+    cause = convention.worded(
+        f"Rows cannot grow{how}: row {at + convention.first} has {rows[at]} squares, "
+        f"but the row above it has {rows[at - 1]}"
+    )
+    other = convention.turned().poison
+    remedy = Remedy("poison", f"reads them with the poison at the {other.partition('-')[0]}", other)
+    raise InputError(Advice(cause, *[remedy] * (rows == sorted(rows))))
+
+
+def parse_position(
+    text: str, *, pair_is_bar: bool = True, convention: Convention = STANDARD
+) -> Position:
     """Read a bar (`4x7`, `4 7`) or row lengths (`8,8,4`, `8 8 4`, `[8, 8]`).
 
     Without `pair_is_bar`, two numbers with only space between them are refused as unclear.
     """
+    text = without_words(text)
     tidy = _tidy(text)
     if not tidy:
         raise InputError(f"The position is missing: {_SPELLINGS}.")
@@ -71,13 +100,16 @@ def parse_position(text: str, *, pair_is_bar: bool = True) -> Position:
                 f"write {first}x{second} for the bar, or {first},{second} for the rows."
             )
         is_bar = True
-    return playable(Position.bar(*numbers) if is_bar else Position(numbers))
+    return playable(Position.bar(*numbers) if is_bar else _from_the_top(numbers, convention))
 
 
-def playable(position: PositionLike) -> Position:
-    """Return `position`, made from text or row lengths if need be, refusing the empty board."""
+def playable(position: PositionLike, convention: Convention = STANDARD) -> Position:
+    """Return `position`, made from text or row lengths if need be, refusing the empty board.
+
+    Text is read by `convention`, while a list of lengths always starts at the poison.
+    """
     if isinstance(position, str):
-        return parse_position(position)
+        return Position.parse(position, convention)
     if isinstance(position, bytes | bytearray) or not isinstance(position, Position | Iterable):
         raise InputError("A position must be a Position, row lengths, or text such as '4x7'.")
     if not isinstance(position, Position):
@@ -95,56 +127,42 @@ def parse_box(text: str) -> tuple[int, int]:
     return box.height, box.width
 
 
-def parse_lines(text: str) -> list[Position]:
-    """Read a position from each line of a file, passing over blank lines and `#` comments."""
-    positions: list[Position] = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        # A spreadsheet pads short rows with separators.
-        content = _COMMENT.split(line)[0].rstrip(" \t,;")
-        if not positions and _HEADER.fullmatch(content):
-            continue
-        try:
-            if _tidy(content).strip('",;') or "[" in content:
-                positions.append(parse_position(content, pair_is_bar=False))
-        except PerfectPlayError as error:
-            raise error.at(f"Line {number}") from None
-    if not positions:
-        raise InputError("The file holds no positions.")
-    return positions
-
-
-def parse_bite(text: str, position: Position, start: Position) -> Bite:
+def parse_bite(
+    text: str, position: Position, start: Position, convention: Convention = STANDARD
+) -> Bite:
     """Read `i j`, `i,j` or `(i,j)` as a bite of `position`, in a game that began at `start`."""
     words = _words(_tidy(text))
     if len(words) != 2 or not all(re.fullmatch(r"[+-]?\d+", word) for word in words):
         raise InputError(f"{quoted(text)} is not a bite: type a row and a column, such as 1 2.")
-    row, col = bite = parse_number(words[0]), parse_number(words[1])
+    row, col = bite = convention.bite(*map(parse_number, words))
+    name, first = format_bite(bite, convention), convention.first
     if not (0 <= row < start.height and 0 <= col < start.width):
+        last_row, last_col = convention.numbers((start.height - 1, start.width - 1))
         raise IllegalMoveError(
-            f"{format_bite(bite)} is off the board: rows go from 0 to {start.height - 1} "
-            f"and columns from 0 to {start.width - 1}."
+            f"{name} is off the board: rows go from {first} to {last_row} "
+            f"and columns from {first} to {last_col}."
         )
     if row >= position.height or col >= position.rows[row]:
-        raise IllegalMoveError(f"{format_bite(bite)} has been eaten already.")
+        raise IllegalMoveError(f"{name} has been eaten already.")
     return bite
 
 
-def format_bite(bite: Bite) -> str:
+def format_bite(bite: Bite, convention: Convention = STANDARD) -> str:
     """Write a bite as `(row,col)`."""
-    return f"({bite[0]},{bite[1]})"
+    return "({},{})".format(*convention.numbers(bite))
 
 
-def format_bites(bites: Collection[Bite]) -> str:
+def format_bites(bites: Collection[Bite], convention: Convention = STANDARD) -> str:
     """Write several bites as a list."""
-    return ", ".join(map(format_bite, bites))
+    return ", ".join(format_bite(bite, convention) for bite in bites)
 
 
-def describe(position: Position) -> str:
+def describe(position: Position, convention: Convention = STANDARD) -> str:
     """Name a position so that its reading is plain: `the 4x7 bar`, or `rows 8,8,4`."""
     if position.is_bar:
         return f"the {position.height}x{position.width} bar"
     parts: list[str] = []
-    for length, run in groupby(position.rows):
+    for length, run in groupby(convention.in_order(position.rows)):
         times = len(list(run))
         parts += [f"{length} ({times} times)"] if times > 8 else [str(length)] * times
     return "rows " + ",".join(parts if len(parts) <= 40 else [*parts[:30], "...", *parts[-3:]])
@@ -160,13 +178,17 @@ def fits_a_screen(position: Position) -> bool:
     return position.height <= MAX_BOARD_ROWS and position.width <= MAX_BOARD_COLS
 
 
-def format_board(position: Position, marked: Collection[Bite] = ()) -> str:
+def format_board(
+    position: Position, marked: Collection[Bite] = (), convention: Convention = STANDARD
+) -> str:
     """Draw the board with row and column numbers, and a mark on each square in `marked`."""
     cells = [list(line) for line in str(position).splitlines()]
     for row, col in marked:
         cells[row][col] = WINNING_MARK
-    margin, width = len(str(position.height - 1)), len(str(position.width - 1))
-    lines = [("", list(map(str, range(position.width)))), *enumerate(cells)]
+    first = convention.first
+    margin, width = (len(str(side - 1 + first)) for side in (position.height, position.width))
+    ruler = [str(col + first) for col in range(position.width)]
+    lines = [("", ruler), *convention.in_order(list(enumerate(cells, start=first)))]
     return "\n".join(
         f"{label:>{margin}}  " + " ".join(cell.rjust(width) for cell in line)
         for label, line in lines

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.errors import IllegalMoveError, InputError, TooLargeError, require_order
 
 Bite = tuple[int, int]
@@ -82,11 +83,11 @@ class Position:
         return _unchecked((cols,) * rows)
 
     @classmethod
-    def parse(cls, text: str) -> "Position":
-        """Read a bar such as `4x7`, or row lengths such as `8,8,4`."""
-        from perfectplay.chomp.notation import parse_position
+    def parse(cls, text: str, convention: Convention = STANDARD) -> "Position":
+        """Read a bar such as `4x7`, row lengths such as `8,8,4`, or a board as `str` draws it."""
+        from perfectplay.chomp.reading.reader import read_position
 
-        return parse_position(text)
+        return read_position(text, convention=convention).position
 
     @property
     def height(self) -> int:

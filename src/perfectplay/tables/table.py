@@ -10,6 +10,12 @@ from perfectplay.tables.cells import Record, records
 from perfectplay.tables.lines import SAMPLE, Line, note_skipped
 from perfectplay.tables.titles import HEADING
 
+# Headers of a column that names the rows, even where it holds numbers.
+NAME_HEADERS = {
+    *("name", "naam", "student", "studentid", "studentnumber", "label"),
+    *("id", "no", "nr", "#", "case", "game", "index"),
+}
+
 
 def name_key(name: str) -> str:
     """Return a column's name without the case, spaces and punctuation that people vary."""

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from perfectplay.chomp.convention import STANDARD, Convention
+from perfectplay.chomp.notation import format_bite
 from perfectplay.chomp.plain.proofs import L_SHAPE, SINGLE_LINE, TWO_ROWS, Proof
 from perfectplay.chomp.position import Position
 
@@ -43,12 +45,18 @@ L_ARGUMENT = Argument(
     "Hence equal legs are lost for the player who faces them, and unequal legs are won.",
 )
 
-SQUARE_ARGUMENT = Argument(
-    "square",
-    "On a square bar larger than 1x1, the bite (1,1) wins.",
-    "That bite eats everything but the top row and the left column. In a square these are "
-    "equally long, so the opponent is left with an L whose legs are equal, and that is lost.",
-)
+
+def _square_argument(convention: Convention) -> Argument:
+    """Return the theorem on squares, which is the only one that names a bite."""
+    return Argument(
+        "square",
+        f"On a square bar larger than 1x1, the bite {format_bite((1, 1), convention)} wins.",
+        "That bite eats everything but the top row and the left column. In a square these are "
+        "equally long, so the opponent is left with an L whose legs are equal, and that is lost.",
+    )
+
+
+SQUARE_ARGUMENT = _square_argument(STANDARD)
 
 STEALING_ARGUMENT = Argument(
     "bar",
@@ -83,8 +91,10 @@ def lines_of(position: Position) -> Lines:
     return ROWS if position.height <= 2 else COLUMNS
 
 
-def argument_for(proof: Proof, position: Position) -> Argument:
+def argument_for(proof: Proof, position: Position, convention: Convention = STANDARD) -> Argument:
     """Return the words of `proof`, turned the way that `position` lies."""
     if proof is TWO_ROWS:
         return two_lines_argument(lines_of(position))
-    return {SINGLE_LINE: LINE_ARGUMENT, L_SHAPE: L_ARGUMENT}.get(proof, SQUARE_ARGUMENT)
+    return {SINGLE_LINE: LINE_ARGUMENT, L_SHAPE: L_ARGUMENT}.get(
+        proof, _square_argument(convention)
+    )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from perfectplay.chomp.convention import Convention
 from perfectplay.chomp.notation import (
     WINNING_MARK,
     describe,
@@ -49,10 +50,14 @@ def answers_to(lost: Position, oracle: Oracle, every: bool, progress: Progress) 
     return answers
 
 
-def answer_table(answers: Sequence[Answer], heading: str) -> Block:
+def answer_table(answers: Sequence[Answer], heading: str, convention: Convention) -> Block:
     """Tabulate `answers`, with `heading` over the bites that are answered."""
     rows = [
-        [format_bite(reply), format_bite(answer), "the poison" if left.is_over else describe(left)]
+        [
+            format_bite(reply, convention),
+            format_bite(answer, convention),
+            "the poison" if left.is_over else describe(left, convention),
+        ]
         for reply, answer, left in answers
     ]
     return columns([[heading, "answer", "which leaves"], *rows])
@@ -63,33 +68,37 @@ class _Picture(NamedTuple):
 
     caption: str
     position: Position
+    convention: Convention
     wins: Sequence[Bite] = ()
 
     def lines(self) -> list[str]:
         """Return the picture as lines of text."""
-        return [self.caption, *format_board(self.position, self.wins).splitlines()]
+        return [self.caption, *format_board(self.position, self.wins, self.convention).splitlines()]
 
 
 def _side_by_side(band: Sequence[_Picture]) -> Block:
     """Set pictures in a row."""
     text = aligned(zip_longest(*map(_Picture.lines, band), fillvalue=""), _GAP)
     shown = [
-        {"caption": caption, "rows": board.rows, "wins": wins} for caption, board, wins in band
+        {"caption": caption, "rows": board.rows, "wins": wins} for caption, board, _, wins in band
     ]
     return Figure(text, boards=shown)
 
 
-def boards(start: Position, bites: Sequence[Bite], wins: Sequence[Bite] = ()) -> list[Block]:
+def boards(
+    start: Position, bites: Sequence[Bite], wins: Sequence[Bite], convention: Convention
+) -> list[Block]:
     """Draw `start`, with `wins` marked, and beside it the board after each of `bites` in turn.
 
     Boards that are too large for a screen are left out.
     """
     if not fits_a_screen(start):
         return []
-    pictures = [_Picture("now", start, wins)]
+    pictures = [_Picture("now", start, convention, wins)]
     for bite in bites:
-        pictures.append(_Picture(f"after {format_bite(bite)}", pictures[-1].position.after(bite)))
+        left = pictures[-1].position.after(bite)
+        pictures.append(_Picture(f"after {format_bite(bite, convention)}", left, convention))
     bands = in_bands(pictures, lambda each: max(map(len, each.lines())) + _GAP, SCREEN_WIDTH + _GAP)
     marks = f", and {WINNING_MARK} a winning bite" * bool(wins)
-    key = f"* is the poison{marks}. Bites are (row,col), counted from 0."
+    key = f"* is the poison{marks}. {convention.legend}"
     return [*map(_side_by_side, bands), Figure(key, False, key={"marked": bool(wins)})]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.chomp.position import Bite, Position
 
 
@@ -48,17 +49,17 @@ class Solution:
         """Return what `to_dict` does."""
         return self.to_dict()
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return the object that `chomp solve --json` prints."""
+    def to_dict(self, convention: Convention = STANDARD) -> dict[str, Any]:
+        """Return the object that `chomp solve --json` prints. "rows" starts at the poison."""
         answer: dict[str, Any] = {
             "rows": list(self.position.rows),
             "mover_wins": self.mover_wins,
-            "winning_bites": [list(bite) for bite in self.winning_bites],
+            "winning_bites": [convention.numbers(bite) for bite in self.winning_bites],
         }
         if self.moves is not None:
             moves = [
                 {
-                    "bite": list(m.bite),
+                    "bite": convention.numbers(m.bite),
                     "wins": m.wins,
                     "remoteness": m.remoteness,
                     "grundy": m.grundy,

@@ -10,13 +10,18 @@ from typing import Annotated
 import typer
 
 from perfectplay.chomp import notation
+from perfectplay.chomp.convention import Convention
 from perfectplay.chomp.position import BiteTable
 from perfectplay.chomp.solver import boxes, listing
 from perfectplay.cli.chomp.options import (
+    FIRST,
+    POISON,
     BoxArgument,
+    FromOption,
     JobsOption,
     MemoryOption,
     NoCacheOption,
+    PoisonOption,
     TablebaseOption,
     solving,
 )
@@ -38,6 +43,8 @@ def table(
     output: PictureOption = None,
     blank: BlankOption = False,
     crop: CropOption = False,
+    poison: PoisonOption = POISON,
+    first: FromOption = FIRST,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
     no_cache: NoCacheOption = False,
@@ -45,6 +52,7 @@ def table(
 ) -> None:
     """Give every winning bite of every bar up to a size."""
     rows, cols = notation.parse_box(joined(box))
+    convention = Convention(poison.value, first)
     style = table_format(style, as_json)
     if output is not None:
         from perfectplay import draw
@@ -57,9 +65,12 @@ def table(
     with solving(jobs, memory, no_cache, tablebase) as settings:
         bites, notes = boxes.noted_table(rows, cols, settings)
     if output is not None:
-        draw.save(draw.bites_svg(bites, blank=blank), output, crop=crop)
+        draw.save(draw.bites_svg(bites, blank=blank, convention=convention), output, crop=crop)
         note(f"Wrote {output}: the winning bites up to {rows}x{cols}.")
-    print(_as_json(bites, notes) if style is Format.json else _WRITERS[style](bites))
+    shown = {
+        bar: tuple((r, c) for r, c in map(convention.numbers, wins)) for bar, wins in bites.items()
+    }
+    print(_as_json(shown, notes) if style is Format.json else _WRITERS[style](shown))
 
 
 def count(

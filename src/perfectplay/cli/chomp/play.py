@@ -3,17 +3,24 @@
 from random import Random
 
 from perfectplay.chomp import Game, notation
-from perfectplay.chomp.explainer.sentences import reason
+from perfectplay.chomp.convention import Convention
+from perfectplay.chomp.explainer.reasons import reason
 from perfectplay.chomp.players import warm_up
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.settings import Settings
 from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.cli.chomp.options import (
+    FIRST,
+    POISON,
+    FormOption,
+    FromOption,
     JobsOption,
     MemoryOption,
     NoCacheOption,
+    PoisonOption,
     PositionArgument,
     TablebaseOption,
+    read_argument,
     solving,
 )
 from perfectplay.cli.common.match import USER_WINS, Quit, TerminalGame, ask
@@ -34,32 +41,33 @@ ChompMatch = Match[Position, Bite]
 class ChompView:
     """Chomp in the terminal."""
 
-    how_to_move = "Type a row and a column, such as 1 2"
-
     def __init__(self, game: Game) -> None:
         """Take hints from `game`."""
-        self.game = game
+        self.game, self.convention = game, game.convention
+        example = " ".join(map(str, self.convention.numbers((1, 2))))
+        self.how_to_move = f"Type a row and a column, such as {example}"
 
     def board(self, match: ChompMatch, user_seat: int) -> str:
         """Draw the board, or give its rows where it is too large for a screen."""
         if not match.state.rows:
             return "Nothing is left."
         if notation.fits_a_screen(match.state):
-            return notation.format_board(match.state)
-        return f"Too large to draw: {notation.describe(match.state)}."
+            return notation.format_board(match.state, (), self.convention)
+        return f"Too large to draw: {notation.describe(match.state, self.convention)}."
 
     def last_move(self, match: ChompMatch, by_user: bool) -> str:
         """Say where the last bite was."""
         who = "You bite" if by_user else "The computer bites"
-        return f"{who} {notation.format_bite(match.moves[-1])}."
+        return f"{who} {notation.format_bite(match.moves[-1], self.convention)}."
 
     def hint(self, match: ChompMatch) -> str:
         """Give a winning bite, or the best try where there is none, and the reason."""
         move = self.game.perfect(match.state)
-        bite = notation.format_bite(move)
+        bite = notation.format_bite(move, self.convention)
         if not self.game.best_moves(match.state):
-            return f"There is no winning bite. The best try is {bite}.\n{reason(match.state, None)}"
-        return f"A winning bite is {bite}.\n{reason(match.state, move)}"
+            why = reason(match.state, None, self.convention)
+            return f"There is no winning bite. The best try is {bite}.\n{why}"
+        return f"A winning bite is {bite}.\n{reason(match.state, move, self.convention)}"
 
     def verdict(self, match: ChompMatch, user_seat: int, result: str) -> str:
         """Say who is left with the poison, or who ate it."""
@@ -75,6 +83,9 @@ def play(
     no_hint: NoHintOption = False,
     level: level_option(Game) = "perfect",  # type: ignore[valid-type]
     seed: SeedOption = None,
+    poison: PoisonOption = POISON,
+    first: FromOption = FIRST,
+    form: FormOption = None,
     jobs: JobsOption = None,
     memory: MemoryOption = None,
     no_cache: NoCacheOption = False,
@@ -84,30 +95,32 @@ def play(
 
     Type a row and a column, or hint, undo or quit. With no position, it asks for a bar.
     """
-    text = joined(position)
+    convention = Convention(poison.value, first)
+    start = read_argument(position, form, convention).position if joined(position) else None
     with solving(jobs, memory, no_cache, tablebase) as settings:
         try:
-            game = _set_up(notation.parse_position(text), settings) if text else _ask(settings)
+            game = _set_up(start, settings, convention) if start else _ask(settings, convention)
         except Quit:
             return
-        print(f"Playing {notation.describe(game.start)}. Whoever eats the poison * loses.")
+        name = notation.describe(game.start, convention)
+        print(f"Playing {name}. Whoever eats the poison * loses.")
         TerminalGame(game, ChompView(game), computer_first).play(level, Random(seed), not no_hint)
 
 
-def _set_up(start: Position, settings: Settings) -> Game:
+def _set_up(start: Position, settings: Settings, convention: Convention) -> Game:
     """Do all the slow work of a game from `start`, so that no reply waits for it."""
-    game = Game(start, oracle=oracle_for(start, **settings))
+    game = Game(start, oracle=oracle_for(start, **settings), convention=convention)
     warm_up(start)
     game.perfect(start)
     return game
 
 
-def _ask(settings: Settings) -> Game:
+def _ask(settings: Settings, convention: Convention) -> Game:
     """Prompt for a bar until it is one that can be solved, and set its game up."""
     while True:
         rows, cols = _ask_side("Number of rows m: "), _ask_side("Number of columns n: ")
         try:
-            return _set_up(Position.bar(rows, cols), settings)
+            return _set_up(Position.bar(rows, cols), settings, convention)
         except (InputError, TooLargeError) as error:
             note(error.message)
 

@@ -23,6 +23,7 @@ _SPELLINGS = {
     "read_each_line()": "--each-line",
     "report.sources()": "--source",
 }
+_FLAGS = {"form": "as"}  # Python keeps that word for itself.
 
 
 def as_flag(remedy: Remedy) -> str:
@@ -30,6 +31,7 @@ def as_flag(remedy: Remedy) -> str:
     option, _, value = remedy
     if option in _SPELLINGS:
         return _SPELLINGS[option]
+    option = _FLAGS.get(option, option)
     if option.endswith("()"):
         return f"`{option.removesuffix('()').replace('.', ' ').lower()}`"
     flag = f"--{'no-' * (value is False)}{option.replace('_', '-')}"

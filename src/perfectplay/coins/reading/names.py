@@ -9,14 +9,9 @@ from perfectplay.errors import InputError
 from perfectplay.tables.cells import find_delimiter, records
 from perfectplay.tables.lines import Line
 from perfectplay.tables.numbers import is_value, unquoted
-from perfectplay.tables.table import Table, name_key, table_of
+from perfectplay.tables.table import NAME_HEADERS, Table, name_key, table_of
 from perfectplay.tables.titles import makeup_of
 
-# Headers of a column that holds no coins, even where it holds numbers.
-_NAME_HEADERS = {
-    *("name", "naam", "student", "studentid", "studentnumber", "label"),
-    *("id", "no", "nr", "#", "case", "game", "index"),
-}
 _CELL = r'"[^"]*"|[^,;\t:"\[({]*'
 _FIRST_CELL = re.compile(rf" *(?P<name>{_CELL}) *[,;\t:]")
 _LAST_CELL = re.compile(rf"[,;\t] *(?P<name>{_CELL})[\s,;]*$")
@@ -88,7 +83,7 @@ def _from_column(table: Table, index: int) -> list[NamedLine]:
 
 def _has_names(table: Table, index: int) -> bool:
     """Say whether a column has names: by its header, or as words that are first or all differ."""
-    if index < len(table.names) and name_key(table.names[index]) in _NAME_HEADERS:
+    if index < len(table.names) and name_key(table.names[index]) in NAME_HEADERS:
         return True
     cells = [row.cell(index) for row in table.rows]
     return all(map(_is_word, cells)) and (index == 0 or len(set(cells)) == len(cells))
@@ -97,7 +92,7 @@ def _has_names(table: Table, index: int) -> bool:
 def is_header(line: Line) -> bool:
     """Say whether `line` starts with the header of a column of names."""
     row = next(records([line], find_delimiter([line]) or " ", strict=False))
-    return len(row.cells) > 1 and name_key(row.cells[0]) in _NAME_HEADERS - {"case", "game"}
+    return len(row.cells) > 1 and name_key(row.cells[0]) in NAME_HEADERS - {"case", "game"}
 
 
 def _from_lines(layout: Layout) -> list[NamedLine]:

@@ -5,11 +5,11 @@ the two does, it stays a coin and gets a note: the 3 under 1 and 2 may well be o
 """
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 from fractions import Fraction
 
 from perfectplay.advice import Advice, Remedy
-from perfectplay.coins.exact import Number, format_number, units_from_numbers
+from perfectplay.coins.exact import Number, format_number
 from perfectplay.coins.units import Units, total
 from perfectplay.errors import quoted
 from perfectplay.prose import counted
@@ -36,8 +36,8 @@ def _sums_up(value: Number, above: Fraction, count: int, rounded: bool = False) 
 
 def _sum(values: Sequence[Number]) -> Fraction:
     """Add `values` exactly."""
-    units, places = units_from_numbers(values)
-    return Fraction(sum(units), 10**places)
+    with localcontext(prec=MAX_PREC):
+        return Fraction(sum(values))
 
 
 def skip_remedy(count: int) -> Remedy:
@@ -74,7 +74,9 @@ def without_summaries(
     rows: list[Record], values: list[Number], gaps: list[int], notes: list[str]
 ) -> list[Number]:
     """Return the `values` of a table's `rows` that are coins. `gaps` are its blank lines."""
-    rows, values = _without_subtotals(rows, values, notes)
+    named = {row.number for row in rows if names_a_total(row)}
+    if named:
+        rows, values = _without_subtotals(rows, values, notes)
     size = _count_summaries(rows, values, gaps)
     end = len(rows) - size
     if size:
@@ -84,7 +86,7 @@ def without_summaries(
             "other summary of the values above"
         )
         notes.append(Advice(cause, Remedy("summary_rows", "reads every row as a coin", 0)))
-    labelled = [at for at in range(end) if names_a_total(rows[at])]
+    labelled = [at for at in range(end) if rows[at].number in named]
     for at in labelled[:3]:
         remedies = [skip_remedy(len(rows) - at)] if at and len(rows) - at <= 3 else []
         cause = f"Read line {rows[at].number} as a coin, since it is not the others' total"

@@ -1,5 +1,6 @@
 """The table of winning bites as a picture: every bar in small, with what its bite eats."""
 
+from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.chomp.notation import format_bite, format_bites
 from perfectplay.chomp.position import Bite, BiteTable
 from perfectplay.draw import svg
@@ -26,7 +27,15 @@ def _frame(x: float, y: float, width: float, height: float) -> str:
     return svg.rect(x, y, width, height, svg.PALE_GOLD, rx=3, stroke=svg.INK, stroke_width=1.4)
 
 
-def _bar(rows: int, cols: int, wins: tuple[Bite, ...], x: float, y: float, blank: bool) -> str:
+def _bar(
+    rows: int,
+    cols: int,
+    wins: tuple[Bite, ...],
+    x: float,
+    y: float,
+    blank: bool,
+    convention: Convention,
+) -> str:
     """Draw one bar and its winning bites, in the cell whose top left corner is (x, y)."""
     parts = [_frame(x + 1, y + 1, _CELL - 2, _BAR + len(wins) * _LINE + 6)] * (len(wins) > 1)
     size = min(_LARGEST_SQUARE, _BAR / max(rows, cols))
@@ -34,17 +43,23 @@ def _bar(rows: int, cols: int, wins: tuple[Bite, ...], x: float, y: float, blank
     left, top = x + (_CELL - width) / 2, y + 4 + _BAR - height
     parts.append(svg.rect(left, top, width, height, svg.CHOCOLATE))
     for row, col in wins:
-        eaten = left + col * size, top + row * size, width - col * size, height - row * size
+        start = top if convention.is_upside_down else top + row * size
+        eaten = left + col * size, start, width - col * size, height - row * size
         parts.append(svg.rect(*eaten, svg.CREAM))
     parts.append(svg.rect(left, top, width, height, "none", stroke=svg.CHOCOLATE, stroke_width=0.4))
-    parts += (dot(left + (col + 0.5) * size, top + (row + 0.5) * size, 2.2) for row, col in wins)
-    for line, words in enumerate(list(map(format_bite, wins)) or ["_____" if blank else "none"]):
+    for row, col in wins:
+        level = convention.level(row, rows)
+        parts.append(dot(left + (col + 0.5) * size, top + (level + 0.5) * size, 2.2))
+    written = [format_bite(bite, convention) for bite in wins]
+    for line, words in enumerate(written or ["_____" if blank else "none"]):
         parts.append(svg.text(x + _CELL / 2, y + _BAR + (line + 1) * _LINE, words, 10))
-    title = f"{rows}x{cols}" + f": {format_bites(wins) or 'no winning bite'}" * (not blank)
+    title = f"{rows}x{cols}" + f": {format_bites(wins, convention) or 'no winning bite'}" * (
+        not blank
+    )
     return svg.group(parts, title, class_="bar several" if len(wins) > 1 else "bar")
 
 
-def bites_svg(bites: BiteTable, *, blank: bool = False) -> str:
+def bites_svg(bites: BiteTable, *, blank: bool = False, convention: Convention = STANDARD) -> str:
     """Draw the result of `chomp.table`, with a frame round each bar that has several bites.
 
     `blank` draws the bars whole, with a line for each answer.
@@ -58,7 +73,7 @@ def bites_svg(bites: BiteTable, *, blank: bool = False) -> str:
     y = 14.0
     for m in range(1, rows + 1):
         parts.append(svg.text(_EDGE / 2, y + _BAR - 4, str(m), 12, font_weight=700))
-        parts += (_bar(m, n, bites[m, n], x, y, blank) for n, x in lefts.items())
+        parts += (_bar(m, n, bites[m, n], x, y, blank, convention) for n, x in lefts.items())
         y += _BAR + 8 + _LINE * max(1, *(len(bites[m, n]) for n in lefts))
     entries = [
         (dot(11, 6, 3), "winning bite (row,col) of m rows by n columns"),

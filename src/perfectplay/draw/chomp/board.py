@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.chomp.notation import describe, fits_a_screen, format_bite, playable
 from perfectplay.chomp.position import POISON, Bite, Position, PositionLike
 from perfectplay.draw import svg
@@ -11,17 +12,28 @@ _SQUARE = 20.0
 _OUTLINE_SIDE = 240.0
 
 
-def squares(position: Position, x: float, y: float, size: float, bite: Bite | None = None) -> str:
+def squares(
+    position: Position,
+    x: float,
+    y: float,
+    size: float,
+    bite: Bite | None = None,
+    convention: Convention = STANDARD,
+) -> str:
     """Draw a board from (x, y), in squares of side `size`. What `bite` would eat is pale."""
     parts = []
     for row, length in enumerate(position.rows):
         for col in range(length):
             eaten = bite is not None and row >= bite[0] and col >= bite[1]
             fill = svg.CREAM if eaten else svg.CHOCOLATE
-            left, top = x + (col + 0.05) * size, y + (row + 0.05) * size
+            left, top = (
+                x + (col + 0.05) * size,
+                y + (convention.level(row, position.height) + 0.05) * size,
+            )
             shade = svg.POISON_GREEN if (row, col) == POISON else fill
             parts.append(svg.rect(left, top, 0.9 * size, 0.9 * size, shade, rx=0.12 * size))
     # The cross tells the poison from the rest without colour.
+    y += convention.level(0, position.height) * size
     near, far = 0.27 * size, 0.73 * size
     for top, bottom in ((near, far), (far, near)):
         stroke = svg.straight((x + near, y + top), (x + far, y + bottom))
@@ -36,38 +48,45 @@ def dot(x: float, y: float, radius: float) -> str:
     )
 
 
-def board_svg(position: PositionLike, bite: Bite | None = None) -> str:
+def board_svg(
+    position: PositionLike, bite: Bite | None = None, *, convention: Convention = STANDARD
+) -> str:
     """Draw a board with row and column numbers, and with `bite` and all that it eats marked.
 
     A board too large for a screen is drawn as an outline.
     """
     if isinstance(position, Position) and not position.rows:
         return svg.document([svg.text(45, 6, "Nothing is left.", 12)], 90, 12, "The empty board")
-    position = playable(position)
+    position = playable(position, convention)
     if bite is not None:
         position.after(bite)  # Refuses a square that is not there.
-    return _board(position, () if bite is None else (bite,))
+    return _board(position, () if bite is None else (bite,), "", convention)
 
 
 def solved_svg(position: Position, wins: Sequence[Bite]) -> str:
     """Draw a board with a dot on each of its winning bites `wins`, over a line that names them."""
     verdict = f"wins by {' or '.join(map(format_bite, wins))}" if wins else "loses"
-    return _board(position, wins, f"The player to move {verdict}.")
+    return _board(position, wins, f"The player to move {verdict}.", STANDARD)
 
 
-def _board(position: Position, bites: Sequence[Bite], caption: str = "") -> str:
+def _board(position: Position, bites: Sequence[Bite], caption: str, convention: Convention) -> str:
     """Draw a board with `bites` marked, over any `caption`. What a lone bite eats is pale."""
-    title = capital(describe(position))
+    title = capital(describe(position, convention))
     if not fits_a_screen(position):
-        return _outline(position, title, caption)
+        return _outline(position, title, caption, convention)
     edge = 14.0
-    parts = [squares(position, edge, edge, _SQUARE, bites[0] if len(bites) == 1 else None)]
+    parts = [
+        squares(position, edge, edge, _SQUARE, bites[0] if len(bites) == 1 else None, convention)
+    ]
     middles = [
         edge + (place + 0.5) * _SQUARE for place in range(max(position.width, position.height))
     ]
-    parts += (svg.text(middles[col], 6, str(col), 10, svg.GREY) for col in range(position.width))
-    parts += (svg.text(6, middles[row], str(row), 10, svg.GREY) for row in range(position.height))
-    parts += (dot(middles[col], middles[row], 0.24 * _SQUARE) for row, col in bites)
+    levels = convention.in_order(middles[: position.height])
+    for col, x in enumerate(middles[: position.width], start=convention.first):
+        parts.append(svg.text(x, 6, str(col), 10, svg.GREY))
+    for row, y in enumerate(levels, start=convention.first):
+        parts.append(svg.text(6, y, str(row), 10, svg.GREY))
+    parts += (dot(middles[col], levels[row], 0.24 * _SQUARE) for row, col in bites)
     width, height = edge + position.width * _SQUARE, edge + position.height * _SQUARE
     return _captioned(parts, width, height, title, [caption])
 
@@ -80,11 +99,12 @@ def _captioned(parts: list[str], width: float, height: float, title: str, lines:
     return svg.document(parts, width, height, title)
 
 
-def _outline(position: Position, title: str, caption: str) -> str:
+def _outline(position: Position, title: str, caption: str, convention: Convention) -> str:
     """Draw a large board as strips a point high, over a line that gives its size."""
     scale = _OUTLINE_SIDE / max(position.height, position.width)
     strips = max(1, round(position.height * scale))
-    lengths = (position.rows[strip * position.height // strips] for strip in range(strips))
+    rows = convention.in_order(position.rows)
+    lengths = (rows[strip * position.height // strips] for strip in range(strips))
     parts = [
         svg.rect(0, top, max(1.0, length * scale), 1, svg.CHOCOLATE, shape_rendering="crispEdges")
         for top, length in enumerate(lengths)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from perfectplay.advice import Advice, Remedy
+from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.chomp.graph import Edge, Node, StateGraph
 from perfectplay.chomp.notation import describe, format_bite
 from perfectplay.chomp.position import POISON, Position
@@ -53,17 +54,24 @@ def _state_size(state: Node, square: float, pad: float) -> Point:
     return width + 2 * pad, state.position.height * square + len(captions) * _LINE + 2 * pad
 
 
-def _label_size(action: Edge) -> Point:
+def _label_size(action: Edge, convention: Convention) -> Point:
     """Return the size of a bite's label."""
-    return svg.text_width(format_bite(action.bite), _FONT) + 4, 14
+    return svg.text_width(format_bite(action.bite, convention), _FONT) + 4, 14
 
 
 @lru_cache(maxsize=32)
-def _layout(graph: StateGraph, across: bool, aspect: float | None = None) -> Layout:
+def _layout(
+    graph: StateGraph, across: bool, aspect: float | None, convention: Convention
+) -> Layout:
     """Lay `graph` out. The result is kept, since a game draws one graph again at every move."""
     number = {state.position: index for index, state in enumerate(graph.states)}
     links = [
-        Link(number[action.source], number[action.target], _label_size(action), 1 + action.wins)
+        Link(
+            number[action.source],
+            number[action.target],
+            _label_size(action, convention),
+            1 + action.wins,
+        )
         for action in graph.actions
     ]
     sizes = [_state_size(state, *(_ON_SCREEN if aspect else _ON_PAPER)) for state in graph.states]
@@ -88,32 +96,37 @@ def _ring(left: float, top: float, width: float, height: float) -> str:
     return svg.rect(*box, "none", rx=5, stroke=svg.INK, stroke_width=3)
 
 
-def _state(state: Node, centre: Point, marked: bool, blank: bool, square: float, pad: float) -> str:
+def _state(
+    state: Node, centre: Point, marked: bool, blank: bool, measures: Point, convention: Convention
+) -> str:
     """Draw a state's card, with its board and its captions."""
+    square, pad = measures
     (x, y), (width, height), position = centre, _state_size(state, square, pad), state.position
     box = x - width / 2, y - height / 2, width, height
     wins = None if blank else state.mover_wins
     parts = [_ring(*box)] * marked + [_card(*box, wins)]
-    parts.append(squares(position, x - position.width * square / 2, box[1] + pad, square))
+    left = x - position.width * square / 2
+    parts.append(squares(position, left, box[1] + pad, square, None, convention))
     verdict, *proof = _captions(state, blank)
     below = box[1] + pad + position.height * square + 0.6 * _LINE
     parts.append(svg.text(x, below, verdict, _FONT, _colours(wins)[0], font_weight=700))
     parts += (svg.text(x, below + _LINE, name, _FONT, font_style="italic") for name in proof)
     return svg.group(
         parts,
-        capital(describe(position)) + f": {verdict} for the player to move" * (not blank),
+        capital(describe(position, convention))
+        + f": {verdict} for the player to move" * (not blank),
         class_="state" + f" {verdict}" * (not blank) + " marked" * marked,
         data_rows=_name(position),
     )
 
 
-def _label(action: Edge, route: Route, blank: bool) -> str:
+def _label(action: Edge, route: Route, blank: bool, convention: Convention) -> str:
     """Draw a bite's label, on its arrow."""
-    (x, y), (width, height) = route.label, _label_size(action)
+    (x, y), (width, height) = route.label, _label_size(action, convention)
     fill, line, ink = (
         (svg.ORANGE, svg.ORANGE, svg.PAPER) if action.wins else (svg.PAPER, svg.FAINT, svg.INK)
     )
-    bite = format_bite(action.bite)
+    bite = format_bite(action.bite, convention)
     parts = [
         svg.rect(x - width / 2, y - height / 2, width, height, fill, rx=6, stroke=line),
         svg.text(x, y - 0.3, bite, _FONT, ink, font_weight=700 if action.wins else None),
@@ -121,20 +134,26 @@ def _label(action: Edge, route: Route, blank: bool) -> str:
     verdict = "wins" if action.wins else "loses"
     return svg.group(
         parts,
-        f"{bite} leaves {describe(action.target)}" + f", and {verdict}" * (not blank),
+        f"{bite} leaves {describe(action.target, convention)}" + f", and {verdict}" * (not blank),
         class_="bite" if blank else f"bite {verdict}",
         data_from=_name(action.source),
         data_to=_name(action.target),
     )
 
 
-def _title(graph: StateGraph) -> str:
+def _title(graph: StateGraph, convention: Convention) -> str:
     """Say what a graph shows."""
-    return f"The state-action space of {describe(graph.states[0].position)}, {graph.view} view"
+    start = describe(graph.states[0].position, convention)
+    return f"The state-action space of {start}, {graph.view} view"
 
 
 def _parts(
-    graph: StateGraph, layout: Layout, marked: Position | None, blank: bool, measures: Point
+    graph: StateGraph,
+    layout: Layout,
+    marked: Position | None,
+    blank: bool,
+    measures: Point,
+    convention: Convention,
 ) -> list[str]:
     """Draw the arrows, the labels and the cards. `measures` is _ON_PAPER or _ON_SCREEN."""
     edges = sorted(zip(graph.actions, layout.routes, strict=True), key=lambda edge: edge[0].wins)
@@ -146,25 +165,32 @@ def _parts(
         )
         for action, route in edges
     ]
-    parts += (_label(action, route, blank) for action, route in edges)
+    parts += (_label(action, route, blank, convention) for action, route in edges)
     for state, centre in zip(graph.states, layout.centres, strict=True):
-        parts.append(_state(state, centre, state.position == marked, blank, *measures))
+        parts.append(_state(state, centre, state.position == marked, blank, measures, convention))
     return parts
 
 
-def screen_svg(graph: StateGraph, marked: Position, aspect: float) -> str:
+def screen_svg(
+    graph: StateGraph, marked: Position, aspect: float, convention: Convention = STANDARD
+) -> str:
     """Draw a state-action space, with no legend, to fill a screen `aspect` times as wide as high.
 
     Play runs down or across, whichever lets the labels be larger.
     """
-    layouts = (_layout(graph, across, aspect) for across in (False, True))
+    layouts = (_layout(graph, across, aspect, convention) for across in (False, True))
     layout = min(layouts, key=lambda each: max(each.size[0], each.size[1] * aspect))
-    parts = _parts(graph, layout, marked, False, _ON_SCREEN)
-    return svg.document(parts, *layout.size, _title(graph))
+    parts = _parts(graph, layout, marked, False, _ON_SCREEN, convention)
+    return svg.document(parts, *layout.size, _title(graph, convention))
 
 
 def states_svg(
-    graph: StateGraph, marked: Position | None = None, *, across: bool = False, blank: bool = False
+    graph: StateGraph,
+    marked: Position | None = None,
+    *,
+    across: bool = False,
+    blank: bool = False,
+    convention: Convention = STANDARD,
 ) -> str:
     """Draw a state-action space, with a ring round the state `marked` if the graph has it.
 
@@ -172,8 +198,8 @@ def states_svg(
     states and bites win.
     """
     graph = _unsolved(graph) if blank else graph
-    layout = _layout(graph, across)
-    parts = _parts(graph, layout, marked, blank, _ON_PAPER)
+    layout = _layout(graph, across, None, convention)
+    parts = _parts(graph, layout, marked, blank, _ON_PAPER, convention)
     sample = svg.straight((0, 6), (22 - svg.ARROW, 6))
     entries = [
         (_card(0, 0, 22, 12, True), "the player to move wins"),
@@ -185,10 +211,10 @@ def states_svg(
         entries.append((_ring(4, 3, 14, 6), "the present state"))
     width, height = layout.size
     key, (right, bottom) = svg.legend(entries, height + 14, width)
-    return svg.document([*parts, key], max(width, right), bottom, _title(graph))
+    return svg.document([*parts, key], max(width, right), bottom, _title(graph, convention))
 
 
-def _dot_board(position: Position) -> str:
+def _dot_board(position: Position, convention: Convention) -> str:
     """Write a board as one of Graphviz's tables."""
     cell = '<TD WIDTH="12" HEIGHT="12" FIXEDSIZE="TRUE" BGCOLOR="{}"></TD>'
     rows = (
@@ -196,7 +222,7 @@ def _dot_board(position: Position) -> str:
             cell.format(svg.POISON_GREEN if (row, col) == POISON else svg.CHOCOLATE)
             for col in range(length)
         )
-        for row, length in enumerate(position.rows)
+        for row, length in convention.in_order(list(enumerate(position.rows)))
     )
     body = "".join(f"<TR>{row}</TR>" for row in rows)
     # Without a size of its own, the board would be stretched to the width of its caption.
@@ -204,13 +230,19 @@ def _dot_board(position: Position) -> str:
     return f'<TABLE BORDER="0" CELLSPACING="1" CELLPADDING="0" {size}>{body}</TABLE>'
 
 
-def states_dot(graph: StateGraph, *, across: bool = False, blank: bool = False) -> str:
+def states_dot(
+    graph: StateGraph,
+    *,
+    across: bool = False,
+    blank: bool = False,
+    convention: Convention = STANDARD,
+) -> str:
     """Write a state-action space for Graphviz: a node for each state, and an edge for each bite."""
     graph = _unsolved(graph) if blank else graph
-    lines = [f'graph [label="{_title(graph)}" rankdir={"LR" if across else "TB"}]']
+    lines = [f'graph [label="{_title(graph, convention)}" rankdir={"LR" if across else "TB"}]']
     for state in graph.states:
         line, fill = _colours(None if blank else state.mover_wins)
-        cells = [_dot_board(state.position), *_captions(state, blank)]
+        cells = [_dot_board(state.position, convention), *_captions(state, blank)]
         body = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
         lines.append(
             f'"{_name(state.position)}" [shape=box style=filled color="{line}" fillcolor="{fill}" '
@@ -220,6 +252,7 @@ def states_dot(graph: StateGraph, *, across: bool = False, blank: bool = False) 
         colour, width = _pen(wins)
         lines.append(
             f'"{_name(source)}" -> "{_name(target)}" '
-            f'[label="{format_bite(bite)}" color="{colour}" fontcolor="{colour}" penwidth={width}]'
+            f'[label="{format_bite(bite, convention)}" '
+            f'color="{colour}" fontcolor="{colour}" penwidth={width}]'
         )
     return "digraph chomp {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
