@@ -1,6 +1,5 @@
 """Why one bite wins, or why none does, in a sentence."""
 
-
 from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.chomp.explainer.arguments import (
     lines_of,

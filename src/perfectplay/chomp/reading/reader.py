@@ -145,7 +145,10 @@ def _sort_out(lines: list[Line], form: str | None) -> tuple[list[_Drawing], list
     numbers = [line.text for line in bare if not (drawings.is_prose(line) or _all_hashed([line]))]
     if form is None and any(re.search(r"[^01\s,;]", text) for text in numbers):
         # Among row lengths, a line such as ##### is a comment.
-        found = [None if each and len(each.lines) == 1 and _all_hashed(each.lines) else each for each in found]
+        found = [
+            None if each and len(each.lines) == 1 and _all_hashed(each.lines) else each
+            for each in found
+        ]
     elif form is None and any(found):
         # Among boards, a lone line of 0s and 1s is one more.
         found = [
