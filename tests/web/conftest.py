@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from perfectplay.web.chomp import solve_pool
 from perfectplay.web.server import Server, address_of, listen
 
-PATIENCE = 120  # Seconds. Only a failure waits this long, even while kernels are compiled.
+PATIENCE = int(os.environ.get("PERFECTPLAY_PATIENCE", 120))
+"""Seconds. Only a failure waits this long, even while kernels are compiled."""
 
 
 class Running:

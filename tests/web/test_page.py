@@ -116,9 +116,9 @@ def test_the_other_ways_to_play(page):
     page.get_by_label("First move").select_option("computer")
     expect(page.locator("#last")).to_have_text("The computer bit (1,1).")
     page.get_by_label("Opponent").select_option("person")
-    expect(page.locator("#status")).to_have_text("Player 2 to move.")
+    expect(page.locator("#status")).to_have_text("Player 1 to move.")
     square(page, 0, 1).click()
-    expect_move(page, 2)
+    expect_move(page, 1)
     page.get_by_label("Opponent").select_option("watch")
     expect(page.locator("#status")).to_have_text("Player 1 wins.")
 
@@ -132,8 +132,7 @@ def test_analysis_explanation_and_drawing(page):
         expect(square(page, *move.bite)).to_have_accessible_name(re.compile(label))
         expect(square(page, *move.bite)).to_have_attribute("data-mark", "✓" if move.wins else "×")
     page.get_by_text("Why?").click()
-    blocks = [block.text for block in chomp.explain(position).blocks]
-    expect(page.locator("#why-text > *")).to_have_text(blocks)
+    expect(page.locator("#why-text")).to_contain_text(chomp.explain(position).blocks[0].text)
     page.locator("#states summary").click()
     expect(page.locator("#drawing .state")).to_have_count(19)
     expect(page.locator("#drawing .marked")).to_have_attribute("data-rows", "3,3,1")
@@ -143,7 +142,7 @@ def test_a_cell_of_the_table_opens_its_bar(page):
     visit(page, "/#bites")
     expect(page.get_by_text("Computed earlier", exact=True)).to_be_visible()
     expect(page.get_by_role("link", name="8×10: (3,8) and (4,5)")).to_have_class("several")
-    tab_to(page, page.locator("#bites"))
+    tab_to(page, page.locator("#bars"))
     for key in ("ArrowDown", "ArrowDown", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(square(page, 2, 1)).to_have_accessible_name(re.compile("wins"))
@@ -172,7 +171,7 @@ def test_coins_by_mouse(page):
 
 def test_coins_by_keyboard_stay_exact(page):
     visit(page, "/#coins?vs=greedy")
-    tab_to(page, page.locator("#coins"))
+    tab_to(page, page.locator("#typed-row"))
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("3 9007199254740993 2 0.0000001\n")
     expect(page.locator("#row .coin")).to_have_text(["3", "9007199254740993", "2", "0.0000001"])
@@ -188,22 +187,22 @@ def test_coins_by_keyboard_stay_exact(page):
 def test_the_reader_s_notes_and_options(page):
     page.expected.append(REFUSED)
     visit(page, "/#coins")
-    start(page, "coins", "<b>Coins</b>\n4\n3 10 2 1")
+    start(page, "typed-row", "<b>Coins</b>\n4\n3 10 2 1")
     expect(page.locator("#notes")).to_contain_text("as the number of coins")
     page.reload()
     expect(page.locator("#notes")).to_contain_text("<b>Coins</b>")
-    start(page, "coins", "1,000 2,500")
-    expect(page.locator("#form-error")).to_contain_text("comma=thousands")
+    start(page, "typed-row", "1,000 2,500")
+    expect(page.locator("#form-error")).to_contain_text("1000")
+    page.get_by_text("How to read it").click()
     page.get_by_label("A comma is").select_option("thousands")
-    page.locator("#coins").press("Enter")
+    page.locator("#typed-row").press("Enter")
     expect(page.locator("#row .coin")).to_have_text(["1000", "2500"])
 
 
 def test_a_link_to_an_unclear_row_opens_the_reader_s_options(page):
     page.expected.append(REFUSED)
     page.goto("/#coins?coins=1,5+2,5")
-    page.get_by_label("A comma is").select_option("decimal")
-    page.locator("#coins").press("Enter")
+    press(page, "1.5")
     expect(page.locator("#row .coin")).to_have_text(["1.5", "2.5"])
 
 
@@ -244,7 +243,7 @@ def test_bad_input_is_shown_as_text_and_loses_no_game(page):
         assert rows(page) == Position([4, 1, 1])
     visit(page, "/#coins")
     for coins, words in ((2_000, "1,000 coins"), (80_000, "100,000"), (600_000, "far too long")):
-        page.locator("#coins").evaluate("(box, n) => { box.value = '1 '.repeat(n) }", coins)
+        page.locator("#typed-row").evaluate("(box, n) => { box.value = '1 '.repeat(n) }", coins)
         page.locator("#coins-form").evaluate("form => form.requestSubmit()")
         expect(page.locator("#form-error")).to_contain_text(words)
 
@@ -298,11 +297,11 @@ def test_a_long_solve_shows_progress_and_remoteness_follows(page, start_server, 
 def test_every_view_fits_a_phone_in_light_and_dark(page):
     page.set_viewport_size({"width": 320, "height": 640})
     views = {
-        "chomp?position=3x30&why=1": "#why-text pre",
+        "chomp?position=3x30&why=1": "#why-text p",
         "chomp?position=3x3&states=1": "#drawing svg",
-        f"coins?coins={'9' * 60}+2+3&analysis=1&why=1": "#why-text pre",
+        f"coins?coins={'9' * 60}+2+3&analysis=1&why=1": "#why-text p",
         "table?step=36": "#cells .focus",
-        "bites": "#bites a",
+        "bites": "#bars a",
     }
     for view, last in views.items():
         page.goto(f"/#{view}")

@@ -54,6 +54,7 @@ def test_every_route_is_described_as_it_answers(server):
         "coins/explain": [row],
         "coins/table": [row | {"steps": True}],
         "coins/game": [row | {"level": "greedy"}, row | {"played": "LL"}],
+        "coins/number": [{"text": "2,500"}],
         "coins/random": [{}],
     }
     described = server.client.get("/openapi.json").json()["paths"]

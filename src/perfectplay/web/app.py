@@ -27,11 +27,15 @@ def _has_routes(name: str) -> bool:
     return find_spec(f"{__package__}.{name}") is not None
 
 
-def _levels_module(_: Request) -> Response:
-    """Give the page each game's levels, the strongest first, as a JavaScript module."""
-    own = {name: list(import_module(f"perfectplay.{name}").Game.strategies) for name in GAMES}
-    offered = {name: [*reversed(LEVELS), *more] for name, more in own.items()}
-    return Response(f"export const LEVELS = {json.dumps(offered)};\n", media_type="text/javascript")
+def _games_module(_: Request) -> Response:
+    """Name the games that have a folder of the page, with their levels, as a JavaScript module."""
+    own = {
+        name: import_module(f"perfectplay.{name}").Game.strategies
+        for name in filter(_has_routes, GAMES)
+        if (STATIC / name).is_dir()
+    }
+    games = {name: {"levels": [*reversed(LEVELS), *more]} for name, more in own.items()}
+    return Response(f"export const GAMES = {json.dumps(games)};\n", media_type="text/javascript")
 
 
 def create_app(pool: SolvePool, host: str = "127.0.0.1") -> FastAPI:
@@ -52,7 +56,7 @@ def create_app(pool: SolvePool, host: str = "127.0.0.1") -> FastAPI:
         app.add_exception_handler(kind, explain_failure)
     for name in filter(_has_routes, GAMES):
         app.include_router(import_module(f"{__package__}.{name}.routes").router)
-    app.add_route("/levels.js", _levels_module, include_in_schema=False)
+    app.add_route("/games.js", _games_module, include_in_schema=False)
     # Windows can have .js down as plain text, which a browser will not run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=STATIC, html=True))

@@ -4,7 +4,7 @@ The shapes of answers serve only the OpenAPI description. Answers are written by
 never pass through them, which would round large numbers.
 """
 
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -17,6 +17,15 @@ class Query(BaseModel):
     """The base of all. A mistyped name is refused, since ignoring it would change the answer."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class ExplainQuery(Query):
+    """The options of any game's explanation."""
+
+    all: bool = False
+    """Leave nothing out of a long explanation."""
+    blocks: bool = False
+    """Add the explanation in parts, with the data of its boards and tables."""
 
 
 class Schema(BaseModel):
@@ -35,6 +44,13 @@ class Remedy(Schema):
     """Null where the value is the user's choice."""
 
 
+class Advice(Schema):
+    """A sentence apart from its remedies, for a client that offers those in its own way."""
+
+    message: str
+    remedies: list[Remedy]
+
+
 class Refusal(Schema):
     """Why there is no answer."""
 
@@ -42,6 +58,8 @@ class Refusal(Schema):
     """One sentence, fit to show to a user."""
     remedies: list[Remedy] = Field(default_factory=list)
     """Absent where there are none."""
+    message: str = ""
+    """The sentence without its remedies; present where they are."""
 
 
 class Progress(Schema):
@@ -56,6 +74,18 @@ class Noted(Schema):
 
     notes: list[str] = Field(default_factory=list)
     """How the input was read, or why something is left out. Absent where there are none."""
+    advice: list[Advice] = Field(default_factory=list)
+    """The same notes in parts. Only a game, and a table with its steps, have them."""
+
+
+class Explained(Schema):
+    """An explanation. `blocks` and `abridged` come with blocks=true."""
+
+    text: str
+    blocks: list[dict[str, Any]] = Field(default_factory=list)
+    """Each has its `text`, and a figure has one more field, such as `table` or `boards`."""
+    abridged: bool = False
+    """Whether all=true would give more."""
 
 
 class Mistake(Schema, Generic[Move]):

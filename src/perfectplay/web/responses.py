@@ -1,6 +1,6 @@
 """Turning the work of a route, or its failure, into an HTTP answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,6 +10,7 @@ from perfectplay.advice import Advice, Remedy, spelled
 from perfectplay.coins import to_json
 from perfectplay.errors import PerfectPlayError, StorageError, TooLargeError, quoted
 from perfectplay.files import os_message
+from perfectplay.prose import Block, Figure
 
 # The remedies that a request can use: each is a parameter of the same name.
 _PARAMETERS = ("column", "comma", "count_line", "wrapped")
@@ -30,18 +31,40 @@ def as_parameter(remedy: Remedy) -> str | None:
     return f"{remedy.option}={str(value).lower() if isinstance(value, bool) else value}"
 
 
-def noted(answer: Mapping[str, object], notes: Iterable[str]) -> Response:
-    """Answer with `answer` and its `notes`, if there are any."""
-    said = [spelled(text, as_parameter) for text in notes]
-    return exact_json({**answer, "notes": said} if said else answer)
+def in_parts(sentence: str) -> dict[str, object]:
+    """Part a sentence from the remedies that a request can use, for a page to word them itself."""
+    remedies = filter(as_parameter, sentence.remedies if isinstance(sentence, Advice) else ())
+    message = spelled(sentence, lambda _: None)
+    return {"message": message, "remedies": [remedy._asdict() for remedy in remedies]}
+
+
+def with_notes(
+    answer: Mapping[str, object], notes: Sequence[str], *, advice: bool = False
+) -> dict[str, object]:
+    """Return `answer` with its `notes`, if there are any, and with `advice` their parts too."""
+    more: dict[str, object] = {"notes": [spelled(text, as_parameter) for text in notes]}
+    if advice:
+        more["advice"] = list(map(in_parts, notes))
+    return {**answer, **(more if notes else {})}
+
+
+def noted(answer: Mapping[str, object], notes: Sequence[str], *, advice: bool = False) -> Response:
+    """Answer with what `with_notes` returns."""
+    return exact_json(with_notes(answer, notes, advice=advice))
+
+
+def in_blocks(blocks: Iterable[Block], abridged: bool) -> dict[str, object]:
+    """Return the fields that give an explanation's `blocks`, each figure with its data."""
+    parts = [
+        {**each._asdict(), **(each.data if isinstance(each, Figure) else {})} for each in blocks
+    ]
+    return {"blocks": parts, "abridged": abridged}
 
 
 def refusal(status: int, sentence: str, headers: Mapping[str, str] | None = None) -> Response:
     """Answer with an error that a page can show as it is, and any parameters that settle it."""
-    answer: dict[str, object] = {"error": spelled(sentence, as_parameter)}
-    if isinstance(sentence, Advice) and (offered := list(filter(as_parameter, sentence.remedies))):
-        answer["remedies"] = [remedy._asdict() for remedy in offered]
-    return exact_json(answer, status, headers)
+    answer, parts = {"error": spelled(sentence, as_parameter)}, in_parts(sentence)
+    return exact_json({**answer, **parts} if parts["remedies"] else answer, status, headers)
 
 
 async def explain_failure(request: Request, error: Exception) -> Response:

@@ -10,7 +10,7 @@ from perfectplay.chomp.position import Bite, Position
 from perfectplay.game import Match, levels, replay
 from perfectplay.web import limits
 from perfectplay.web.limits import at_most
-from perfectplay.web.models import Game, Noted, Pair, Query, Schema
+from perfectplay.web.models import Explained, ExplainQuery, Game, Noted, Pair, Query, Schema
 
 
 class ChompQuery(Query):
@@ -33,11 +33,8 @@ class ChompSolveQuery(ChompQuery):
     """List every safe bite, with remoteness and Grundy values where they are in reach."""
 
 
-class ChompExplainQuery(ChompQuery):
+class ChompExplainQuery(ExplainQuery, ChompQuery):
     """The options of `chomp explain`."""
-
-    all: bool = False
-    """List the answer to every bite of the loser."""
 
 
 class ChompLineQuery(ChompQuery):
@@ -51,6 +48,15 @@ class ChompLineQuery(ChompQuery):
         start = self.read()
         at_most(limits.MAX_SQUARES, start.squares, "squares")
         return replay(chomp.Game(start), self.played.split())
+
+
+class DrawingQuery(ChompLineQuery):
+    """A drawing of the states around a game."""
+
+    view: Literal["full", "pruned", "strategy"] = "full"
+    """As in `chomp draw`."""
+    aspect: float | None = Field(None, ge=0.5, le=3)
+    """Draw it to fill a screen this many times as wide as it is high, with no legend."""
 
 
 class ChompGameQuery(ChompLineQuery):
@@ -80,14 +86,22 @@ class ChompSolution(Noted):
     moves: list[ValuedBite] = Field(default_factory=list)
 
 
-class ChompExplanation(Schema):
+class ChompExplanation(Explained):
     """What `chomp explain --json` prints."""
 
     rows: list[int]
     strategy: str
     mover_wins: bool
     bite: Bite | None
-    text: str
+
+
+class Notation(Schema):
+    """How boards and bites are written."""
+
+    origin: int
+    """The number of the poison's row and column."""
+    flipped: bool
+    """Whether the poison is drawn at the bottom."""
 
 
 class ChompGame(Game[Bite]):
@@ -96,6 +110,7 @@ class ChompGame(Game[Bite]):
     start: list[int]
     rows: list[int]
     """The present position; empty once the poison has been eaten."""
+    notation: Notation
     winning_bites: list[Bite]
     """Every other bite loses."""
 
@@ -105,6 +120,8 @@ class Drawing(Schema):
 
     svg: str | None
     """Null while the position is too large to draw."""
+    trail: list[str] = Field(default_factory=list)
+    """With `aspect`: each state of the game so far, as the drawing's `data-rows` names it."""
 
 
 class Bar(Schema):

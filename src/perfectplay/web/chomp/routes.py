@@ -1,13 +1,11 @@
 """The JSON routes of Chomp."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
 from perfectplay.chomp import explainer, records
-from perfectplay.chomp.graph import StateGraph, state_graph
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, search_work
 from perfectplay.chomp.plain.proofs import proof_for
 from perfectplay.chomp.position import Position
@@ -16,18 +14,18 @@ from perfectplay.chomp.solver.moves import with_moves
 from perfectplay.chomp.solver.solution import Solution
 from perfectplay.chomp.values.costs import MOST_WORK
 from perfectplay.draw import states_svg
-from perfectplay.errors import PerfectPlayError, TooLargeError
+from perfectplay.draw.chomp.states import screen_svg
+from perfectplay.errors import PerfectPlayError
 from perfectplay.web import limits
 from perfectplay.web.chomp import models
+from perfectplay.web.chomp.graphs import graph_around
 from perfectplay.web.chomp.request_jobs import RequestJobs, SharedGame, when_solved
 from perfectplay.web.chomp.solve_pool import SolvePool
 from perfectplay.web.match import match_answer
 from perfectplay.web.models import Progress
-from perfectplay.web.responses import exact_json
+from perfectplay.web.responses import exact_json, in_blocks
 
 router = APIRouter(prefix="/api/chomp", tags=["chomp"])
-
-_BITES_AT_A_GLANCE = 75
 
 _MAY_WAIT: dict[int | str, dict[str, Any]] = {
     202: {
@@ -67,7 +65,11 @@ async def explain(
         if query.all:
             limits.at_most(limits.MAX_SQUARES_FOR_ALL, position.squares, "squares", "all=true")
         oracle = None if proof_for(position) else jobs.oracle(position)
-        return explainer.explain(position, all_replies=query.all, oracle=oracle).to_json()
+        explanation = explainer.explain(position, all_replies=query.all, oracle=oracle)
+        abridged = explanation.abridged and position.squares <= limits.MAX_SQUARES_FOR_ALL
+        return explanation.to_dict() | (
+            in_blocks(explanation.blocks, abridged) if query.blocks else {}
+        )
 
     return await when_solved(request, work)
 
@@ -84,6 +86,7 @@ async def game(request: Request, query: Annotated[models.ChompGameQuery, Query()
         return {
             "start": start.rows,
             "rows": position.rows,
+            "notation": {"origin": 0, "flipped": False},
             "winning_bites": shared.best_moves(position),
             **match_answer(shared, match, query.level),
         }
@@ -91,27 +94,15 @@ async def game(request: Request, query: Annotated[models.ChompGameQuery, Query()
     return await when_solved(request, work)
 
 
-@lru_cache(maxsize=256)
-def _full_graph(position: Position) -> StateGraph | None:
-    """Return the whole state-action space of `position`, or None where it is too large to read."""
-    if not 0 < position.squares <= limits.MAX_DRAWN_SQUARES:
-        return None
-    try:
-        return state_graph(position)
-    except TooLargeError:
-        return None
-
-
 @router.get("/drawing", response_model=models.Drawing)
-def drawing(query: Annotated[models.ChompLineQuery, Query()]) -> Response:
+def drawing(query: Annotated[models.DrawingQuery, Query()]) -> Response:
     """Draw the state-action space around a game, with the present state marked."""
-    match = query.replay()
-    # A graph that can be seen at a glance stays for the rest of the game. A larger one gives way
-    # to the graph of each new position.
-    graphs = map(_full_graph, match.states)
-    small = (graph for graph in graphs if graph and len(graph.actions) <= _BITES_AT_A_GLANCE)
-    graph = next(small, None) or _full_graph(match.state)
-    return exact_json({"svg": graph and states_svg(graph, match.state)})
+    states = query.replay().states
+    graph = graph_around(states, query.view, steady=bool(query.aspect))
+    if not query.aspect:
+        return exact_json({"svg": graph and states_svg(graph, states[-1])})
+    svg = graph and screen_svg(graph, states[-1], round(query.aspect, 1))
+    return exact_json({"svg": svg, "trail": [",".join(map(str, each.rows)) for each in states]})
 
 
 def _refuses(pool: SolvePool, bar: Position) -> bool:

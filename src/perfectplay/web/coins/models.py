@@ -12,7 +12,9 @@ from perfectplay.errors import TooLargeError
 from perfectplay.game import levels
 from perfectplay.web import limits
 from perfectplay.web.limits import at_most
-from perfectplay.web.models import Game, Noted, Pair, Query, Schema
+from perfectplay.web.models import Explained, ExplainQuery, Game, Noted, Pair, Query, Schema
+
+Comma = Literal["separator", "decimal", "thousands"]
 
 _EXPONENT = re.compile(r"[\d.][eE]\W?0*(\d{1,4})\b")
 
@@ -26,7 +28,7 @@ class CoinsQuery(Query):
     """A table's column, by name or number."""
     count_line: bool | None = None
     """Whether the first value is the number of coins."""
-    comma: Literal["separator", "decimal", "thousands"] | None = None
+    comma: Comma | None = None
     """What a comma between digits is."""
     wrapped: bool = False
     """Read all lines as one row, not as columns."""
@@ -63,11 +65,8 @@ class CoinsSolveQuery(CoinsQuery):
     """Add a whole game."""
 
 
-class CoinsExplainQuery(CoinsQuery):
+class CoinsExplainQuery(ExplainQuery, CoinsQuery):
     """The options of `coins explain`."""
-
-    all: bool = False
-    """Give every move of a long game."""
 
 
 class CoinsTableQuery(CoinsQuery):
@@ -84,6 +83,14 @@ class CoinsGameQuery(CoinsQuery):
     """The moves so far, as L and R. Spaces are ignored."""
     level: Literal[levels(coins.Game)] | None = None  # type: ignore[valid-type]
     """Ask for the computer's next move, at this level."""
+
+
+class NumberQuery(Query):
+    """One typed number."""
+
+    text: str = Field(max_length=4 * limits.MAX_COIN_DIGITS)
+    comma: Comma | None = None
+    """What a comma between digits is, where that is known."""
 
 
 class RandomQuery(Query):
@@ -112,12 +119,11 @@ class Trial(Schema):
     text: str
 
 
-class CoinsExplanation(CoinsSolution):
+class CoinsExplanation(Explained, CoinsSolution):
     """What `coins explain --json` prints."""
 
     greedy: Trial
     odd_or_even: Trial | None
-    text: str
 
 
 class Step(Schema):
@@ -134,6 +140,13 @@ class Coins(Noted):
     """A row."""
 
     coins: list[float]
+
+
+class Readings(Schema):
+    """What a typed number can mean."""
+
+    readings: list[float]
+    """Two where a comma leaves a doubt, and none where it is not one number."""
 
 
 class CoinsTable(Coins):

@@ -1,16 +1,18 @@
 """The JSON routes of coins in a row."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from perfectplay import coins
-from perfectplay.coins import Row, Table, explainer
+from perfectplay.coins import Row, Table, explainer, read_row
+from perfectplay.errors import InputError, TooLargeError
 from perfectplay.game import replay
 from perfectplay.web import limits
 from perfectplay.web.coins import models
 from perfectplay.web.match import match_answer
-from perfectplay.web.responses import exact_json, noted
+from perfectplay.web.responses import exact_json, in_blocks, noted
 
 router = APIRouter(prefix="/api/coins", tags=["coins"])
 
@@ -31,7 +33,8 @@ def explain(query: Annotated[models.CoinsExplainQuery, Query()]) -> Response:
     """Walk through the perfect game, and show where simpler strategies go wrong."""
     reading = query.read(limits.MAX_QUADRATIC_COINS, "An explanation")
     explanation = explainer.explain(reading.row, all_moves=query.all)
-    return noted(explanation.to_dict(), reading.notes)
+    more = in_blocks(explanation.blocks, explanation.abridged) if query.blocks else {}
+    return noted(explanation.to_dict() | more, reading.notes)
 
 
 @router.get("/table", response_model=models.CoinsTable)
@@ -43,7 +46,7 @@ def table(query: Annotated[models.CoinsTableQuery, Query()]) -> Response:
     if query.steps:
         answer["steps"] = [filled.cell(*cell).to_dict() for cell in filled.order()]
         answer["path"] = filled.path()
-    return noted(answer, reading.notes)
+    return noted(answer, reading.notes, advice=query.steps)
 
 
 @router.get("/game", response_model=models.CoinsGame)
@@ -64,7 +67,19 @@ def game(query: Annotated[models.CoinsGameQuery, Query()]) -> Response:
         "reason": explainer.reason(row, best[0]) if best else None,
         **match_answer(rules, match, query.level),
     }
-    return noted(answer, reading.notes)
+    return noted(answer, reading.notes, advice=True)
+
+
+@router.get("/number", response_model=models.Readings)
+def number(query: Annotated[models.NumberQuery, Query()]) -> Response:
+    """Give each value that a text can have as one coin of a row."""
+    marks: list[models.Comma] = ["thousands", "decimal"]
+    found = []
+    for comma in [query.comma] if query.comma in marks else marks:
+        with suppress(InputError, TooLargeError):
+            row = read_row(query.text, comma=comma).row
+            found += [coin for coin in row if len(row) == 1 and coin not in found]
+    return exact_json({"readings": found})
 
 
 @router.get("/random", response_model=models.Coins)

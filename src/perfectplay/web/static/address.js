@@ -1,11 +1,12 @@
-// The address holds everything: #chomp?position=4x7&played=2,3+0,5&vs=easy.
+// The address holds everything: #VIEW?played=2,3+0,5&vs=easy.
 
 import { Refusal, query } from "./api.js";
+import { GAMES } from "./games.js";
 
 /** Return the present address, as its `view` and its parameters. */
 export function current() {
   const [view, ...rest] = location.hash.slice(1).split("?");
-  return { ...Object.fromEntries(new URLSearchParams(rest.join("?"))), view: view || "chomp" };
+  return { ...Object.fromEntries(new URLSearchParams(rest.join("?"))), view: view || Object.keys(GAMES)[0] };
 }
 
 /** Write an address as a link. */

@@ -1,5 +1,8 @@
 // Asking the server.
 
+/** How long to wait before asking a server that is away again. */
+export const RETRY_MILLISECONDS = 1500;
+
 const MAX_ADDRESS = 1_000_000; // A browser drops a much longer one as if the server were away.
 const REMEMBERED = 40;
 const remembered = new Map();
@@ -17,7 +20,7 @@ export class Refusal extends Error {
 export class Away extends Refusal {
   /** Make the error, with its sentence. */
   constructor() {
-    super("The server is not answering. Your game is safe in the address, and goes on once perfectplay serve runs again.");
+    super("The server is not answering. Your game is safe in the address, and goes on once the server is back.");
   }
 }
 
@@ -51,7 +54,7 @@ export async function ask(route, parameters, signal, onProgress) {
     }
     signal.throwIfAborted();
     if (status === 200) return answer;
-    if (status !== 202) throw new Refusal(answer.error, answer.remedies);
+    if (status !== 202) throw new Refusal(answer.message ?? answer.error, answer.remedies);
     onProgress?.(Number(answer.progress));
   }
 }

@@ -18,7 +18,7 @@ export function make(tag, { onclick, ...attributes } = {}, ...children) {
 export function fill(parent, children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
   parent.replaceChildren(...children);
-  if (key) parent.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
 /** Set the text of an element only if it differs, so that a screen reader does not repeat it. */
@@ -31,15 +31,15 @@ export function enable(id, usable) {
   byId(id).setAttribute("aria-disabled", !usable);
 }
 
-/** Scroll the box around `element`, and not the page, until `element` can be seen. */
-export function reveal(element, box) {
+/** Scroll the box around `element`, and not the page, until `element` is in sight and past any `margin` of headers. */
+export function reveal(element, box, margin = 0) {
   if (!element) return;
   const inner = element.getBoundingClientRect();
   const outer = box.getBoundingClientRect();
-  if (inner.left < outer.left || inner.right > outer.right) {
+  if (inner.left < outer.left + margin || inner.right > outer.right) {
     box.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
   }
-  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+  if (inner.top < outer.top + margin || inner.bottom > outer.bottom) {
     box.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
   }
 }
@@ -63,11 +63,4 @@ export function stepInGrid(key, row, col, lengths) {
 export function nearest(row, col, lengths) {
   const inside = Math.max(0, Math.min(row, lengths.length - 1));
   return [inside, Math.max(0, Math.min(col, lengths[inside] - 1))];
-}
-
-/** Turn the text of an explanation into paragraphs. A block of several lines is a board or table. */
-export function prose(text) {
-  return text
-    .split("\n\n")
-    .map((block) => (block.includes("\n") ? make("pre", { tabindex: 0 }, block) : make("p", {}, block)));
 }

@@ -1,59 +1,46 @@
 // Shows whatever the address says, each time that it changes.
 
-import { choice, current, link, pick } from "./address.js";
-import { Away, Refusal } from "./api.js";
-import { showBites } from "./chomp/bites.js";
-import { chomp } from "./chomp/chomp.js";
-import { coins } from "./coins/coins.js";
-import { byId, say } from "./dom.js";
+import { choice, current } from "./address.js";
+import { Away, RETRY_MILLISECONDS, Refusal } from "./api.js";
+import { byId } from "./dom.js";
 import { showMatch } from "./match.js";
-import { ROW, offerReading, showForm } from "./setup.js";
-import { showTable } from "./coins/stepper.js";
-
-const RETRY_MILLISECONDS = 1500;
-const VIEWS = {
-  chomp: (address, signal) => showMatch(chomp, address, signal),
-  bites: showBites,
-  coins: (address, signal) => showMatch(coins, address, signal),
-  table: showTable,
-};
-const SAME_ROW = { coins: "table", table: "coins" };
+import { sayAdvice } from "./messages.js";
+import { lockAnswers } from "./practice.js";
+import { showForm } from "./setup.js";
+import { pointTabs, remember } from "./tabs.js";
+import { VIEWS } from "./views.js";
 
 const main = document.querySelector("main");
-const visited = {};
 let showing = new AbortController();
+let away = false;
 
-/** Show the parts of the page that belong to `view`, and hide the others. */
-function openView(view) {
-  if (main.dataset.view === view) return;
-  main.dataset.view = view;
+/** Show the parts of the page that belong to the view `name`, and hide the others. */
+function openView(name) {
+  if (main.dataset.view === name) return;
+  main.dataset.view = name;
   byId("stage").hidden = true;
+  const kinds = [name, VIEWS[name]?.game && "match", VIEWS[name]?.form && "form"];
   for (const part of document.querySelectorAll("[data-views]")) {
-    part.hidden = !part.dataset.views.split(" ").includes(view);
+    part.hidden = !part.dataset.views.split(" ").some((each) => kinds.includes(each));
   }
-  const heading = document.querySelector(".intro > :not([hidden]) h1");
+  const heading = document.querySelector("#rules > :not([hidden]) h1");
   document.title = heading ? `${heading.textContent} · perfectplay` : "perfectplay";
 }
 
-/** Point each tab at where it was left, so that a look at another loses no game. */
-function pointTabs(address) {
-  visited[address.view] = address;
-  const view = SAME_ROW[address.view];
-  const row = { view, ...pick(address, ROW) };
-  if (view && link({ view, ...pick(visited[view] ?? {}, ROW) }) !== link(row)) visited[view] = row;
-  for (const tab of document.querySelectorAll("nav a")) {
-    tab.href = link(visited[tab.dataset.view] ?? { view: tab.dataset.view });
-    tab.setAttribute("aria-current", tab.dataset.view === address.view && "page");
-  }
+/** Give the focus to the stage's own stop for Tab, unless it is still on something in sight. */
+function catchFocus(before) {
+  if (before === document.body || document.activeElement !== document.body) return;
+  const stops = [...byId("stage").querySelectorAll("[tabindex='0'], .controls button")];
+  stops.find((each) => each.offsetParent)?.focus({ preventScroll: true });
 }
 
 /** Show why the address cannot be shown. While the server is away, keep the board and try again. */
 function fail(error, signal) {
   if (signal.aborted) return;
   if (!(error instanceof Refusal)) throw error;
-  say("error", error.message);
-  offerReading(error);
-  if (error instanceof Away) setTimeout(() => signal.aborted || show(), RETRY_MILLISECONDS);
+  sayAdvice("error", error);
+  away = error instanceof Away;
+  if (away) setTimeout(() => signal.aborted || show(), RETRY_MILLISECONDS);
   else byId("stage").hidden = true;
 }
 
@@ -62,32 +49,30 @@ async function show() {
   showing.abort();
   const { signal } = (showing = new AbortController());
   const address = current();
+  const focused = document.activeElement;
   main.setAttribute("aria-busy", true);
+  if (!away) sayAdvice("error");
   try {
+    if (main.dataset.view !== address.view && main.contains(focused)) focused.blur();
     openView(address.view);
-    const view = choice(address, "view", Object.keys(VIEWS));
     pointTabs(address);
-    showForm(address);
-    // A view may return a function for what follows once it can be seen, such as a reply.
-    const next = await VIEWS[view](address, signal);
+    const view = VIEWS[choice(address, "view", Object.keys(VIEWS))];
+    showForm(view, address);
+    if (!("practice" in address) || byId("stage").hidden) lockAnswers(address, false);
+    const next = await (view.game ? showMatch(view.game, address, signal) : view.show(address, signal));
     signal.throwIfAborted();
-    say("error", "");
+    away = false;
+    sayAdvice("error");
+    remember(address, VIEWS);
     byId("stage").hidden = false;
     next?.().catch((error) => fail(error, signal));
+    catchFocus(focused);
   } catch (error) {
     fail(error, signal);
   }
   if (!signal.aborted) main.setAttribute("aria-busy", false);
 }
 
-/** Swap light and dark, whichever the system chose. */
-function switchTheme() {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-}
-
-byId("theme").addEventListener("click", switchTheme);
 addEventListener("hashchange", show);
 addEventListener("navigated", show);
 show();

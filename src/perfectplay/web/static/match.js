@@ -1,11 +1,15 @@
-// What both games share: whose turn it is, the computer's replies, undo, the moves and the review.
+// What every game shares: whose turn it is, the computer's replies, undo, the moves and the review.
 //
 // `played` in the address is the whole line. `at` is there only while an earlier point of it is
 // shown, or play is paused, and then the computer waits.
 
 import { change, choice, count, current } from "./address.js";
-import { Away, Refusal, ask, askOnce, sleep } from "./api.js";
+import { Refusal, ask, askOnce, sleep } from "./api.js";
 import { byId, enable, fill, make, reveal, say } from "./dom.js";
+import { showNotes } from "./messages.js";
+import { openPanels } from "./panels.js";
+import { lockAnswers } from "./practice.js";
+import { claimPress, expectPress } from "./presses.js";
 import { withProgress } from "./progress.js";
 import { startOf } from "./setup.js";
 
@@ -16,10 +20,13 @@ const OPPONENTS = { person: "Another person", watch: "Watch perfect play" };
 
 let plan; // What the latest address asks for. The buttons act on it, even before it is shown.
 
+/** List who can be played against. Perfect play to watch would give the answers of practice away. */
+const opponents = (game, address) => [...game.levels, "person", ...("practice" in address ? [] : ["watch"])];
+
 /** Read from `address` the line, the point in it, and who sits where. A person's level is null. */
 function readPlan(game, address) {
   const line = (address.played ?? "").split(/\s+/).filter(Boolean);
-  const vs = choice(address, "vs", [...game.levels, "person", "watch"]);
+  const vs = choice(address, "vs", opponents(game, address));
   const first = choice(address, "first", ["you", "computer"]);
   const both = { person: [null, null], watch: ["perfect", "perfect"] }[vs];
   const levels = both ?? (first === "you" ? [null, vs] : [vs, null]);
@@ -37,6 +44,17 @@ function jump(at) {
 function playOn(moves, replace = false) {
   const played = [...plan.line.slice(0, plan.at), ...moves].join(" ");
   change({ ...startOf(current()), played: played || undefined, at: undefined }, replace);
+}
+
+/** Go back to the point after `at` moves, and play `moves` from there.
+ *
+ * Where that would make a move for the computer, the game becomes one between two people.
+ */
+export function playFrom(at, moves) {
+  if (!moves.length) return jump(at);
+  const played = [...plan.line.slice(0, at), ...moves].join(" ");
+  const players = moves.length > 1 || plan.levels[at % 2] ? { vs: "person", first: undefined } : {};
+  change({ ...startOf(current()), ...players, played, at: undefined });
 }
 
 /** Return where undo (-1) or redo (1) leads, passing over the computer's turn; null if nowhere. */
@@ -58,15 +76,10 @@ function headline({ over, winner, seat }) {
   return plan.names[seat] === "You" ? "Your move." : `${subject(seat)} to move.`;
 }
 
-/** Set the switches and the lists of the set-up from the address. */
-function showChoices(game, address) {
-  const opponents = [...game.levels, "person", "watch"];
-  if (byId("vs").length !== opponents.length) {
-    const option = (value) => make("option", { value }, OPPONENTS[value] ?? `Computer: ${value}`);
-    byId("vs").replaceChildren(...opponents.map(option));
-  }
-  byId("analysis").checked = "analysis" in address;
-  for (const id of ["why", "states"]) byId(id).open = id in address;
+/** Fill the list of opponents, unless it has the right ones and may be in use. */
+function listOpponents(values) {
+  if (String([...byId("vs").options].map((option) => option.value)) === String(values)) return;
+  byId("vs").replaceChildren(...values.map((value) => new Option(OPPONENTS[value] ?? `Computer: ${value}`, value)));
 }
 
 /** Set the buttons under the board for `state`. */
@@ -103,22 +116,10 @@ function showReview({ review }) {
   fill(byId("mistakes"), review?.length === 0 ? [make("li", {}, "Neither player made a mistake.")] : items);
 }
 
-/** If the panel `id` is open, fill the element `target` with what `load` gives, or with why not. */
-export async function showPanel(id, target, load) {
-  if (!byId(id).open) return byId(target).replaceChildren();
-  byId(target).classList.add("stale");
-  try {
-    byId(target).replaceChildren(...(await load()));
-  } catch (error) {
-    if (error instanceof Away || !(error instanceof Refusal)) throw error;
-    byId(target).replaceChildren(make("p", {}, error.message));
-  }
-  byId(target).classList.remove("stale");
-}
-
 /** Show the game of `address`. Returns the work that follows: the panels, and any reply. */
 export async function showMatch(game, address, signal) {
-  showChoices(game, address);
+  listOpponents(opponents(game, address));
+  byId("analysis").checked = "analysis" in address;
   const { line, at, level, paused, vs, first, names } = (plan = readPlan(game, address));
   byId("vs").value = vs;
   byId("first").value = first;
@@ -138,8 +139,11 @@ export async function showMatch(game, address, signal) {
   if (whole.played.length !== line.length) throw new Refusal("This link is broken: “played” must have a space between moves.");
 
   // A click that comes after the address has changed was meant for a board that is gone.
-  const play = level || state.over ? null : (move) => signal.aborted || playOn([game.writeMove(move)]);
-  const scene = { state, start, sofar, names, play, signal, analysis: "analysis" in address };
+  const play = level || state.over ? null : (move) => signal.aborted || (claimPress() && playOn([game.writeMove(move)]));
+  const locked = lockAnswers(address, whole.over);
+  const scene = { state, start, sofar, names, play, signal, analysis: !locked && "analysis" in address };
+  openPanels(address, locked);
+  showNotes(state.advice);
   say("status", headline(state));
   const last = at ? `${subject(1 - state.seat)} ${game.tellMove(state, at - 1)}.` : "";
   say("last", state.over ? `${last} ${game.tellEnd(state)}`.trim() : last);
@@ -156,6 +160,7 @@ export async function showMatch(game, address, signal) {
 /** Make the computer's move after a pause. It shares an entry in the history with the move before. */
 async function reply(move, signal) {
   await sleep(plan.vs === "watch" ? WATCH_MILLISECONDS : REPLY_MILLISECONDS, signal);
+  expectPress();
   playOn([move], true);
 }
 
@@ -165,11 +170,6 @@ byId("restart").addEventListener("click", () => change({ played: undefined, at: 
 byId("pause").addEventListener("click", () => (plan.paused ? playOn([]) : change({ at: plan.at }, true)));
 byId("analysis").addEventListener("change", ({ target }) => change({ analysis: target.checked ? 1 : undefined }, true));
 for (const id of ["vs", "first"]) {
-  byId(id).addEventListener("change", ({ target }) => change({ [id]: target.value }));
-}
-for (const id of ["why", "states"]) {
-  byId(id).firstElementChild.addEventListener("click", (event) => {
-    event.preventDefault();
-    change({ [id]: byId(id).open ? undefined : 1 }, true);
-  });
+  // The moves so far were made by the old players, so the new ones start a game of their own.
+  byId(id).addEventListener("change", ({ target }) => change({ [id]: target.value, played: undefined, at: undefined }));
 }

@@ -1,92 +1,123 @@
 // The forms that start a game. A game is replaced only once the server has accepted the new one.
+//
+// A form is described by its element's `id`, an `example` of a start, and the names of its fields,
+// which are parameters too: the `main` one, those that settle the `reading` of that one text, and
+// the `rules`, which stay from game to game.
 
 import { current, go, link, pick } from "./address.js";
-import { Refusal, ask } from "./api.js";
-import { byId, make, say } from "./dom.js";
+import { Away, RETRY_MILLISECONDS, Refusal, ask } from "./api.js";
+import { byId } from "./dom.js";
+import { sayAdvice, showNotes } from "./messages.js";
 import { withProgress } from "./progress.js";
 
-/** The parameters that give a row of coins. */
-export const ROW = ["coins", "comma", "count_line", "wrapped", "column"];
+const KEPT = ["view", "analysis", "why", "states", "quiz", "practice"];
 
-const ROW_FORM = { id: "coins-form", names: ROW, example: { coins: "6 9 3 14 5 2 17 8" } };
-const FORMS = {
-  chomp: { id: "chomp-form", names: ["position"], example: { position: "4x7" }, route: "chomp/game" },
-  coins: { ...ROW_FORM, route: "coins/game" },
-  table: { ...ROW_FORM, route: "coins/table" },
-};
-const KEPT = ["view", "analysis", "why", "states", "quiz"];
-
-let starting = new AbortController();
+let view; // The one that is shown.
 let shownStart;
+let starting = new AbortController();
+let spent = new Set(); // The reading options that were chosen for the text now in the box.
+
+/** Return the field `name` of the present form. */
+const field = (name) => byId(view.form.id).elements[name];
+
+/** Return the names of the rules that the present view takes. */
+const rules = () => view.rules ?? view.form.rules;
+
+/** Return what the fields with these `names` hold, as parameters. */
+const valuesOf = (names) => Object.fromEntries(names.map((name) => [name, field(name).value || undefined]));
 
 /** Return the parameters that say where the game of `address` starts. */
 export function startOf(address) {
-  const { names, example } = FORMS[address.view];
-  return address[names[0]] === undefined ? example : pick(address, names);
+  const { main, reading, example } = view.form;
+  const given = pick(address, [main, ...reading, ...rules()]);
+  return address[main] === undefined ? { ...given, ...example } : given;
 }
 
-/** Put the start of `address` in its form, unless it is the same as before and may be being edited. */
-export function showForm(address) {
-  const start = FORMS[address.view] ? startOf(address) : {};
+/** Put `value` in the field `name`, and unfold the field if it is set, so that no choice is unseen. */
+function setField(name, value) {
+  const element = field(name);
+  if (value && element.options && ![...element.options].some((each) => each.value === value)) {
+    element.append(new Option(value, value));
+  }
+  element.value = value ?? "";
+  if (value) element.closest("details")?.setAttribute("open", "");
+}
+
+/** Put the start of `address` in the form of `next`, unless it is as before and may be being edited. */
+export function showForm(next, address) {
+  view = next;
+  const start = view.form ? startOf(address) : {};
   const key = link({ view: address.view, ...start });
   if (key === shownStart) return;
   shownStart = key;
   starting.abort();
-  say("form-error", "");
+  sayAdvice("form-error");
   showNotes();
-  for (const name of FORMS[address.view]?.names ?? []) byId(name).value = start[name] ?? "";
-}
-
-/** Show the reader's notes on how it read the row. */
-export function showNotes(notes = []) {
-  if (byId("notes").textContent === notes.join("")) return;
-  byId("notes").replaceChildren(...notes.map((note) => make("li", {}, note)));
-}
-
-/** Open the reader's options if one of them would settle `refusal`. */
-export function offerReading(refusal) {
-  if (refusal.remedies.some(({ option }) => ROW.includes(option))) byId("reading").open = true;
+  if (!view.form) return;
+  for (const name of [view.form.main, ...view.form.reading, ...rules()]) setField(name, start[name]);
+  spent = new Set(view.form.reading);
 }
 
 /** Start the game whose parameters `choose` gives, or show why not and leave the present one. */
-async function begin(choose) {
+export async function begin(choose) {
   starting.abort();
   const { signal } = (starting = new AbortController());
-  say("form-error", "");
+  spent = new Set(view.form.reading);
   try {
-    const start = await choose(signal);
-    await withProgress((onProgress) => ask(FORMS[current().view].route, start, signal, onProgress));
+    const start = { ...valuesOf(rules()), ...(await choose(signal)) };
+    await withProgress((onProgress) => ask(view.route, start, signal, onProgress));
     // These two come from their lists, so that a bad one in a broken link is left behind.
     const players = ["vs", "first"].map((name) => [name, current()[name] && byId(name).value]);
+    shownStart = undefined;
     go({ ...start, ...Object.fromEntries(players), ...pick(current(), KEPT) });
     if (byId("stage").getBoundingClientRect().top < 0) byId("stage").scrollIntoView();
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
-    say("form-error", error.message);
-    offerReading(error);
+    sayAdvice("form-error", error);
+    if (error instanceof Away) setTimeout(() => signal.aborted || begin(choose), RETRY_MILLISECONDS);
   }
 }
 
-/** Make a form, and its buttons of examples, start a game. */
-function connect({ id, names: [main, ...options] }) {
-  byId(id).addEventListener("submit", (event) => {
+/** Start the game that the fields of the present form describe. */
+function submit() {
+  const { main, reading } = view.form;
+  const start = { [main]: field(main).value, ...valuesOf(reading) };
+  begin(() => start);
+}
+
+/** Forget what was chosen and said about the old text, as a new one is typed. */
+function forgetReading() {
+  for (const name of spent) field(name).value = "";
+  spent.clear();
+  starting.abort();
+  sayAdvice("form-error");
+}
+
+/** Make a form start a game, and return it. A button with `data-start` holds an example, as a query. */
+export function connect(form) {
+  const element = byId(form.id);
+  element.addEventListener("submit", (event) => {
     event.preventDefault();
-    const chosen = options.map((name) => [name, byId(name).value || undefined]);
-    begin(() => ({ [main]: byId(main).value, ...Object.fromEntries(chosen) }));
+    submit();
   });
-  for (const button of byId(id).querySelectorAll("button[value]")) {
-    button.addEventListener("click", () => begin(() => ({ [main]: button.value })));
-  }
+  element.addEventListener("change", ({ target }) => (form.rules.includes(target.name) ? submit() : spent.delete(target.name)));
+  element.addEventListener("click", ({ target }) => {
+    if (target.dataset.start) begin(() => Object.fromEntries(new URLSearchParams(target.dataset.start)));
+  });
+  element.elements[form.main].addEventListener("input", forgetReading);
+  element.elements[form.main].addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    submit();
+  });
+  return form;
 }
 
-connect(FORMS.chomp);
-connect(ROW_FORM);
-byId("random").addEventListener("click", () =>
-  begin(async (signal) => ({ coins: (await ask("coins/random", {}, signal)).coins.join(" ") })),
-);
-byId("coins").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  byId("coins-form").requestSubmit();
+addEventListener("remedy", ({ detail: { option, value } }) => {
+  field(option).closest("details")?.setAttribute("open", "");
+  field(option).focus();
+  if (value === null) return; // The user has to say which.
+  setField(option, String(value));
+  submit();
 });

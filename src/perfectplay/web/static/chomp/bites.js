@@ -1,64 +1,91 @@
-// The table of winning bites, which was computed earlier.
+// The table of winning bites and the long bars, which were computed earlier.
 
-import { link } from "../address.js";
-import { askOnce } from "../api.js";
+import { go, link } from "../address.js";
+import { Refusal, ask, askOnce } from "../api.js";
 import { byId, make, stepInGrid } from "../dom.js";
+import { sayAdvice } from "../messages.js";
+import { withProgress } from "../progress.js";
 
 let links = []; // By row and column, from 0.
+let shown; // The signal that says when the view has been left.
+let opening = new AbortController();
 
-/** Make the link that opens a bar. `tooLarge` says that the server will refuse it. */
-function barLink({ bar, winning_bites: bites }, tooLarge) {
-  const wins = bites.map((bite) => `(${bite})`).join(" and ") || "no winning bite";
-  const label = `${bar.join("×")}: ${wins}${tooLarge ? "; too large to play here" : ""}`;
-  const attributes = {
-    href: link({ view: "chomp", position: bar.join("x"), analysis: 1 }),
-    class: [bites.length > 1 && "several", tooLarge && "too-large", bar[0] === bar[1] && "square"].filter(Boolean).join(" "),
-    "aria-label": label,
-    title: label,
-    tabindex: -1,
-    "data-bar": bar,
-  };
-  return make("a", attributes, bites.join("\n") || "–");
+/** Return the address of a game on a bar such as "4x7". */
+const gameOn = (position) => ({ view: "chomp", position, analysis: 1 });
+
+/** Write some bites as a sentence would. */
+const nameBites = (bites) => bites.map((bite) => `(${bite})`).join(" and ") || "no winning bite";
+
+/** Make the link that opens a bar, with more `attributes`. */
+function barLink(bar, attributes, text) {
+  return make("a", { href: link(gameOn(bar.join("x"))), "data-bar": bar.join("x"), ...attributes }, text);
+}
+
+/** Make a cell of the grid. `tooLarge` says that the server will refuse its bar. */
+function cell({ bar, winning_bites: bites }, tooLarge) {
+  const label = `${bar.join("×")}: ${nameBites(bites)}${tooLarge ? "; too large to play here" : ""}`;
+  const kinds = [bites.length > 1 && "several", tooLarge && "too-large", bar[0] === bar[1] && "square"];
+  return barLink(bar, { class: kinds.filter(Boolean).join(" "), "aria-label": label, title: label, tabindex: -1 }, bites.join("\n") || "–");
 }
 
 /** Draw the grid of bars, with one stop for Tab. */
 function drawGrid({ table, too_large: tooLarge }) {
   const refused = new Set(tooLarge.map(String));
-  links = [];
-  for (const entry of table) (links[entry.bar[0] - 1] ??= []).push(barLink(entry, refused.has(String(entry.bar))));
+  for (const entry of table) (links[entry.bar[0] - 1] ??= []).push(cell(entry, refused.has(String(entry.bar))));
   links[0][0].tabIndex = 0;
   byId("too-large").hidden = !refused.size;
-  byId("bites").replaceChildren(
-    make("tr", {}, make("th", { title: "Rows down, columns across" }, "m\\n"), ...links[0].map((_, col) => make("th", { scope: "col" }, col + 1))),
+  const heads = links[0].map((_, col) => make("th", { scope: "col" }, col + 1));
+  byId("bars").replaceChildren(
+    make("tr", {}, make("th", { scope: "col", class: "corner" }, "Rows"), ...heads),
     ...links.map((line, row) => make("tr", {}, make("th", { scope: "row" }, row + 1), ...line.map((each) => make("td", {}, each)))),
   );
 }
 
-/** Sum up each long box: how many of its bars have several winning bites, and one with the most. */
-function drawLongBars(boxes) {
-  const lines = boxes.map(({ box: [rows, cols], several }, index) => {
-    const fewest = index ? boxes[index - 1].box[0] + 1 : 1;
-    const size = `${fewest < rows ? `${fewest} to ` : ""}${rows} rows, up to ${cols} columns`;
-    const most = several.reduce((best, each) => (each.winning_bites.length > best.winning_bites.length ? each : best), several[0]);
-    const example = most ? `${most.bar.join("×")}: ${most.winning_bites.map((bite) => `(${bite})`).join(", ")}` : "–";
-    return make("tr", {}, make("th", { scope: "row" }, size), make("td", {}, several.length), make("td", {}, example));
-  });
-  const heads = ["Bars solved, wider than high", "With several winning bites", "An example"];
-  byId("long-bars").replaceChildren(make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head))), ...lines);
+/** Make the fold for one long box, which lists its bars with several winning bites once it is opened. */
+function longBox({ box: [rows, cols], several }, fewest) {
+  const size = `${fewest < rows ? `${fewest} to ` : ""}${rows} rows, up to ${cols} columns`;
+  if (!several.length) return make("p", {}, `${size}: none`);
+  const item = ({ bar, winning_bites: bites }) => make("li", {}, barLink(bar, {}, bar.join("×")), ` ${nameBites(bites)}`);
+  const summary = make("summary", {}, `${size}: ${several.length} ${several.length > 1 ? "bars" : "bar"}`);
+  return make("details", { open: several.length <= 12 && "" }, summary, make("ul", {}, ...several.map(item)));
 }
 
 /** Show the table and the long bars. */
-export async function showBites(_, signal) {
-  const records = await askOnce("chomp/records", {}, signal);
+export async function showBites(address, signal) {
+  if ("practice" in address) throw new Refusal("This table gives the answers away, so it is not part of practice.");
+  const records = await askOnce("chomp/records", {}, (shown = signal));
+  sayAdvice("bar-error");
+  if (links.length) return;
   drawGrid(records);
-  drawLongBars(records.long_bars);
+  const boxes = records.long_bars;
+  byId("long-bars").replaceChildren(...boxes.map((each, index) => longBox(each, index ? boxes[index - 1].box[0] + 1 : 1)));
 }
 
-byId("bites").addEventListener("keydown", (event) => {
-  const [rows, cols] = event.target.dataset.bar.split(",");
+/** Open the bar that was clicked once the server has accepted it, or else say here why it has not. */
+async function openBar(event) {
+  const position = event.target.dataset.bar;
+  if (!position || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  opening.abort();
+  const signal = AbortSignal.any([shown, (opening = new AbortController()).signal]);
+  sayAdvice("bar-error");
+  try {
+    await withProgress((onProgress) => ask("chomp/game", { position }, signal, onProgress));
+    go(gameOn(position));
+    scrollTo(0, 0);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
+    sayAdvice("bar-error", error);
+  }
+}
+
+for (const id of ["bars", "long-bars"]) byId(id).addEventListener("click", openBar);
+byId("bars").addEventListener("keydown", (event) => {
+  const [rows, cols] = event.target.dataset.bar.split("x");
   const target = !event.altKey && stepInGrid(event.key, rows - 1, cols - 1, links.map((line) => line.length));
   if (!target) return;
   event.preventDefault();
-  byId("bites").querySelector("[tabindex='0']").tabIndex = -1;
+  byId("bars").querySelector("[tabindex='0']").tabIndex = -1;
   Object.assign(links[target[0]][target[1]], { tabIndex: 0 }).focus();
 });

@@ -1,8 +1,11 @@
 // The chocolate bar: its squares, the preview of a bite, and the arrow keys.
 
-import { byId, make, nearest, reveal, say, stepInGrid } from "../dom.js";
+import { byId, make, nearest, say, stepInGrid } from "../dom.js";
+import "./tray.js";
 
 const HELP = "Point at a square, or use the arrow keys, to see what it would eat.";
+const FINGER_PIXELS = 36; // A smaller square is too easy to miss, so it takes two taps.
+const UPSIDE_DOWN = { ArrowUp: "ArrowDown", ArrowDown: "ArrowUp", PageUp: "PageDown", PageDown: "PageUp" };
 
 const board = byId("board");
 let squares = []; // By row and column. They last for a whole game, and so does the focus.
@@ -11,6 +14,9 @@ let rows = [];
 let play = null;
 let cursor; // The one square that Tab stops at.
 let hovered;
+let picked; // The square that a first tap chose.
+let touched = false; // Whether the latest press was a finger's.
+let notation; // The number of the poison's row and column, as `origin`, and whether it is `flipped` to the bottom.
 
 /** Make the squares of a game whose rows `start` with these lengths. */
 function build(start) {
@@ -19,14 +25,15 @@ function build(start) {
       make("button", { role: "gridcell", tabindex: -1, "data-row": row, "data-col": col }),
     ),
   );
-  const numbers = squares[0].map((_, col) => make("span", {}, col));
+  const numbers = squares[0].map((_, col) => make("span", {}, col + notation.origin));
   board.replaceChildren(
     make("div", { class: "numbers", "aria-hidden": true }, make("span"), ...numbers),
-    ...squares.map((line, row) => make("div", { role: "row" }, make("span", { "aria-hidden": true }, row), ...line)),
+    ...squares.map((line, row) => make("div", { role: "row" }, make("span", { "aria-hidden": true }, row + notation.origin), ...line)),
   );
   board.style.setProperty("--rows", start.length);
   board.style.setProperty("--cols", start[0]);
-  board.parentElement.scrollTo(0, 0);
+  board.classList.toggle("flipped", notation.flipped);
+  board.parentElement.scrollTo(0, notation.flipped ? board.offsetHeight : 0);
   cursor = squares.at(-1).at(-1);
   hovered = undefined;
 }
@@ -48,18 +55,29 @@ function moveCursor(square) {
   cursor.tabIndex = 0;
 }
 
+/** Say whether the squares are too small for a finger. */
+const tooSmall = () => cursor.offsetWidth < FINGER_PIXELS;
+
+/** Say how to see and take a bite, with the pointer that this device has. */
+function help() {
+  if (!matchMedia("(pointer: coarse)").matches) return HELP;
+  return tooSmall() ? "Tap a square to see what it would eat." : "Tap a square to eat it.";
+}
+
 /** Fade the squares from the one that is pointed at, or has the keyboard, to the far corner. */
 function preview() {
-  const square = play && (hovered ?? board.querySelector(":focus-visible"));
+  const square = play && (picked ?? hovered ?? board.querySelector(":focus-visible"));
   const [top, left] = square && !square.classList.contains("eaten") ? placeOf(square) : [Infinity, Infinity];
   let faded = 0;
   squares.forEach((line, row) =>
     line.forEach((each, col) => {
+      each.classList.toggle("picked", each === picked);
       faded += each.classList.toggle("doomed", row >= top && col >= left && col < rows[row]);
     }),
   );
   const eats = top + left ? `${faded} square${faded > 1 ? "s" : ""}` : "the poison, and loses";
-  say("preview", faded ? `(${top},${left}) eats ${eats}.` : play ? HELP : "");
+  const bite = `(${top + notation.origin},${left + notation.origin})`;
+  say("preview", faded ? `${bite} eats ${eats}.${picked ? " Tap it again to bite." : ""}` : play ? help() : "");
 }
 
 /** Label every square. `judge` gives {wins, remoteness} for a bite, or is null without analysis. */
@@ -70,7 +88,7 @@ export function markBoard(judge) {
       const poison = row + col === 0;
       const { wins, remoteness = null } = (!eaten && !poison && judge?.(row, col)) || {};
       const words = [
-        `Row ${row}, column ${col}`,
+        `Row ${row + notation.origin}, column ${col + notation.origin}`,
         poison && "the poison",
         eaten && "eaten",
         wins !== undefined && (wins ? "wins" : "loses"),
@@ -89,26 +107,30 @@ export function markBoard(judge) {
 
 /** Show a game's position. `onBite` takes a bite, and is null while nobody at the page may move. */
 export function drawBoard(state, onBite, judge) {
-  if (built !== String(state.start)) build(state.start);
-  built = String(state.start);
-  [rows, play] = [state.rows, onBite];
+  const key = JSON.stringify([state.start, (notation = state.notation)]);
+  if (built !== key) build(state.start);
+  [built, rows, play, picked] = [key, state.rows, onBite, undefined];
   board.setAttribute("aria-readonly", !play);
   markBoard(judge);
 
   const [lastRow, lastCol] = state.played.at(-1) ?? [];
-  const [last, before] = [squares[lastRow]?.[lastCol], board.querySelector("[data-last]")];
-  before?.removeAttribute("data-last");
-  last?.setAttribute("data-last", "");
-  // On a long bar, the computer's bite can be far out of sight.
-  if (last !== before) reveal(last, board.parentElement);
+  board.querySelector("[data-last]")?.removeAttribute("data-last");
+  squares[lastRow]?.[lastCol].setAttribute("data-last", "");
 
   const [row, col] = nearest(...placeOf(cursor), rows.length ? rows : [1]);
   const focused = board.contains(document.activeElement);
   moveCursor(squares[row][col]);
-  if (focused) cursor.focus({ preventScroll: !board.querySelector(":focus-visible") });
+  if (focused) cursor.focus({ preventScroll: true });
 }
 
-board.addEventListener("click", (event) => squareOf(event) && play?.(placeOf(squareOf(event))));
+board.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));
+board.addEventListener("click", (event) => {
+  const square = squareOf(event);
+  if (!play) return;
+  if (square && (square === picked || !touched || !tooSmall())) return play(placeOf(square));
+  picked = square;
+  preview();
+});
 board.addEventListener("pointermove", (event) => {
   if (event.pointerType === "touch" || hovered === squareOf(event)) return;
   hovered = squareOf(event);
@@ -124,9 +146,11 @@ board.addEventListener("focusin", (event) => {
 });
 board.addEventListener("focusout", preview);
 board.addEventListener("keydown", (event) => {
-  const target = rows.length && !event.altKey && stepInGrid(event.key, ...placeOf(cursor), rows);
+  const key = (notation.flipped && UPSIDE_DOWN[event.key]) || event.key;
+  touched = false;
+  const target = rows.length && !event.altKey && stepInGrid(key, ...placeOf(cursor), rows);
   if (!target) return;
   event.preventDefault();
-  hovered = undefined;
+  hovered = picked = undefined;
   squares[target[0]][target[1]].focus();
 });

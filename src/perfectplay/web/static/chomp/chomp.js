@@ -1,10 +1,12 @@
 // Chomp, as `showMatch` needs it: its words, its board and its panels.
 
 import { Away, Refusal, askOnce } from "../api.js";
+import { make, say } from "../dom.js";
+import { GAMES } from "../games.js";
+import { inBlocks, prose, showPanel } from "../panels.js";
 import { drawBoard, markBoard } from "./board.js";
-import { byId, make, prose, reveal, say } from "../dom.js";
-import { LEVELS } from "../levels.js";
-import { showPanel } from "../match.js";
+import { figures } from "./figures.js";
+import { showStates } from "./states.js";
 
 const NAMED_BITES = 6;
 
@@ -39,31 +41,13 @@ async function addRemoteness({ state, signal }) {
 
 /** Return the paragraphs that explain the present position. */
 async function why({ state, signal }) {
-  if (!state.rows.length) return prose("The poison has been eaten, and whoever eats it loses.");
-  return prose((await askOnce("chomp/explain", positionOf(state), signal)).text);
-}
-
-/** Return the drawing of the states, or a sentence on when there will be one. */
-async function drawing({ sofar, signal }) {
-  const { svg } = await askOnce("chomp/drawing", sofar, signal);
-  if (!svg) return [make("p", {}, "This position has too many states to draw. The drawing appears once it is about as small as 3×4.")];
-  // The page's security policy refuses a style in markup, but lets a script set the same one.
-  const [attribute, style] = / style="([^"]*)"/.exec(svg);
-  const picture = document.importNode(new DOMParser().parseFromString(svg.replace(attribute, ""), "image/svg+xml").documentElement, true);
-  picture.style.cssText = style;
-  // It shrinks to fit its panel only while the labels can be read, and past that it scrolls.
-  picture.style.setProperty("--least", `${picture.viewBox.baseVal.width * 0.9}px`);
-  return [picture];
-}
-
-/** Fill the panel of the drawing, and bring the present state into sight. */
-async function showStates(scene) {
-  await showPanel("states", "drawing", () => drawing(scene));
-  reveal(byId("drawing").querySelector(".marked"), byId("drawing"));
+  if (!state.rows.length) return [make("p", {}, "The poison has been eaten, and whoever eats it loses.")];
+  const explanation = await askOnce("chomp/explain", { ...positionOf(state), ...inBlocks() }, signal);
+  return prose(explanation, "Show every answer", figures(state.notation));
 }
 
 export const chomp = {
-  levels: LEVELS.chomp,
+  levels: GAMES.chomp.levels,
 
   /** Write a bite for the address. */
   writeMove: (bite) => String(bite),

@@ -1,10 +1,9 @@
 // Coins in a row, as `showMatch` needs it: its words, its coins and its panel.
 
 import { askOnce } from "../api.js";
-import { byId, fill, make, prose, say } from "../dom.js";
-import { LEVELS } from "../levels.js";
-import { showPanel } from "../match.js";
-import { showNotes } from "../setup.js";
+import { byId, fill, make, say } from "../dom.js";
+import { GAMES } from "../games.js";
+import { inBlocks, prose, showPanel } from "../panels.js";
 
 const SIDES = ["left", "right"];
 const KEYS = { ArrowLeft: "left", ArrowRight: "right" };
@@ -64,13 +63,13 @@ function drawEnds({ state, names, play, analysis }, ends) {
 
 /** Return the paragraphs on the present move, and then on the whole row. */
 async function why({ state, start, signal }) {
-  const { text } = await askOnce("coins/explain", start, signal);
-  const now = state.over ? [] : [make("h3", {}, "Now"), ...prose(`Take the coin on the ${state.best[0]}. ${state.reason}`)];
-  return [...now, make("h3", {}, "The whole row"), ...prose(text)];
+  const explanation = await askOnce("coins/explain", { ...start, ...inBlocks() }, signal);
+  const now = state.over ? [] : [make("h3", {}, "Now"), make("p", {}, `Take the coin on the ${state.best[0]}. ${state.reason}`)];
+  return [...now, make("h3", {}, "The whole row"), ...prose(explanation, "Show every move")];
 }
 
 export const coins = {
-  levels: LEVELS.coins,
+  levels: GAMES.coins.levels,
 
   /** Write a move for the address. */
   writeMove: letterOf,
@@ -86,7 +85,6 @@ export const coins = {
 
   /** Draw the totals, the row and the two moves. */
   draw(scene) {
-    showNotes(scene.state.notes);
     drawScores(scene);
     drawEnds(scene, drawRow(scene));
     say("verdict", scene.analysis && !scene.state.over ? "These are the final totals that each move leads to, with perfect play afterwards." : "");

@@ -1,29 +1,26 @@
 // Filling the table V a cell at a time. `step` in the address counts the cells that are filled.
 
 import { change, count, current } from "../address.js";
-import { askOnce } from "../api.js";
+import { Refusal, ask, askOnce } from "../api.js";
 import { byId, enable, make, reveal, say } from "../dom.js";
-import { showNotes, startOf } from "../setup.js";
+import { showNotes } from "../messages.js";
+import { lockAnswers } from "../practice.js";
+import { startOf } from "../setup.js";
 
+const HEADER_PIXELS = 70;
 const BETWEEN_ENDS = /\), (?=\S+ \+)/; // The comma between taking the left end and taking the right.
 
+let table = [];
 let steps = [];
 let filled = 0;
+let shown; // The signal that says when the question has gone.
 let praised; // The step that a right answer led to.
 
 /** Name the cell at [i, j]. */
 const nameOf = (cell) => `V(${cell})`;
 
-/** Write a typed number as the server would, so that the two compare as text, with no rounding. */
-function tidyNumber(text) {
-  const found = /^([+−-]?)(?=[.,]?\d)0*(\d*)(?:[.,](\d*?)0*)?$/.exec(text.trim());
-  if (!found) return null;
-  const size = (found[2] || "0") + (found[3] ? `.${found[3]}` : "");
-  return found[1] && found[1] !== "+" && size !== "0" ? `-${size}` : size;
-}
-
 /** Draw the table as far as it is filled, with the step `focus` and its sources marked. */
-function drawCells({ coins, table, path }, focus) {
+function drawCells({ coins, path }, focus) {
   const done = new Set(steps.slice(0, filled).map(({ i, j }) => nameOf([i, j])));
   const sources = new Set(focus?.sources.map(nameOf));
   const perfect = new Set(filled === steps.length ? path.map(nameOf) : []);
@@ -44,39 +41,50 @@ function drawCells({ coins, table, path }, focus) {
   const lines = table.map((line, row) =>
     make("tr", {}, make("th", { scope: "row" }, make("small", {}, `i = ${row + 1}`)), ...line.map((value, col) => cell(value, row + 1, col + 1))),
   );
-  byId("cells").replaceChildren(make("tr", {}, make("td"), ...heads), ...lines);
+  byId("cells").replaceChildren(make("tr", {}, make("th", { scope: "col", class: "corner" }, make("small", {}, "Coin")), ...heads), ...lines);
 }
 
 /** Say which cells `step` is worked out from, and what they hold. */
-function tellSources({ sources }, table) {
+function tellSources({ sources }) {
   const named = sources.map(([i, j]) => `${nameOf([i, j])}\u00a0=\u00a0${table[i - 1][j - 1]}`);
   return named.length ? `It comes from ${named.join(", ")}.` : "So short a row needs no other cell.";
 }
 
 /** Show the sum of the cell that was filled last, a line for each equals sign. */
-function drawSum(table, quiz) {
+function drawSum(quiz) {
   if (!filled) return byId("sum").replaceChildren(make("p", {}, "The table is empty. It is filled a diagonal at a time, from single coins up."));
   const step = steps[filled - 1];
   const [name, ...lines] = step.text.split(" = ");
   byId("sum").replaceChildren(
     make("h2", {}, !quiz ? "" : praised === filled ? "✓ Right: " : "Last filled: ", name),
     ...lines.map((line) => make("div", { class: "line" }, ` = ${line.replace(BETWEEN_ENDS, "),\n")}`)),
-    make("p", {}, tellSources(step, table)),
+    make("p", {}, tellSources(step)),
     filled === steps.length ? make("p", {}, "The table is full. ★ marks the rows that a perfect game passes through.") : "",
   );
+}
+
+/** Ask for the cell `step`, after its formula and what the formula's letters mean. */
+function drawQuestion(step) {
+  const [name, formula] = step.text.split(" = ");
+  const places = [...new Set([step.i, step.j])];
+  say("formula", `${name} = ${formula.replace(BETWEEN_ENDS, "),\n")}`);
+  say("meaning", `${places.map((place) => `c${place} is the value of coin ${place}`).join(", and ")}, counting from the left.`);
+  say("asked", `What is ${name}? ${tellSources(step)}`);
 }
 
 /** Show the table of the row in `address`, at its step. Returns what to do once it can be seen. */
 export async function showTable(address, signal) {
   const answer = await askOnce("coins/table", { ...startOf(address), steps: true }, signal);
   signal.throwIfAborted();
-  steps = answer.steps;
+  ({ table, steps } = answer);
+  shown = signal;
   filled = count(address, "step", steps.length, 0);
-  const quiz = "quiz" in address;
+  const quiz = lockAnswers(address, filled === steps.length) || "quiz" in address;
   const asked = quiz ? steps[filled] : undefined;
-  showNotes(answer.notes);
+  showNotes(answer.advice);
   drawCells(answer, asked ?? steps[filled - 1]);
-  drawSum(answer.table, quiz);
+  drawSum(quiz);
+  praised = undefined;
 
   say("filled", `${filled} of ${steps.length} cells filled`);
   say("step-next", asked ? "Show me →" : "Next cell →");
@@ -87,10 +95,10 @@ export async function showTable(address, signal) {
 
   if (!asked && byId("question").contains(document.activeElement)) byId("step-back").focus();
   byId("question").hidden = !asked;
-  if (asked) say("asked", `What is ${nameOf([asked.i, asked.j])}? ${tellSources(asked, answer.table)}`);
+  if (asked) drawQuestion(asked);
   byId("answer").value = "";
   say("mark", "");
-  return async () => reveal(byId("cells").querySelector(".focus"), byId("cells").parentElement);
+  return async () => reveal(byId("cells").querySelector(".focus"), byId("cells").parentElement, HEADER_PIXELS);
 }
 
 /** Go to the point where `step` cells are filled, if there is one. `earned` is for a right answer. */
@@ -100,14 +108,29 @@ function goTo(step, earned = false) {
   change({ ...startOf(current()), step }, true);
 }
 
+/** Mark the answer `text`. The server reads it, as it would read a coin of the row. */
+async function check(text) {
+  const signal = shown;
+  let mark;
+  try {
+    const { readings } = await ask("coins/number", { text, comma: current().comma }, signal);
+    if (readings.map(String).includes(String(steps[filled].value))) return goTo(filled + 1, true);
+    mark = readings.length ? `× It is not ${readings.join(" or ")}. Try again.` : "Type a number, such as 12 or -0.5.";
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
+    mark = error.message;
+  }
+  say("mark", mark);
+  drawSum(true); // The praise for the answer before goes.
+  byId("answer").select();
+}
+
 byId("step-back").addEventListener("click", () => goTo(filled - 1));
 byId("step-next").addEventListener("click", () => goTo(filled + 1));
 byId("step").addEventListener("input", ({ target }) => goTo(Number(target.value)));
 byId("quiz").addEventListener("change", ({ target }) => change({ quiz: target.checked ? 1 : undefined }, true));
 byId("question").addEventListener("submit", (event) => {
   event.preventDefault();
-  const typed = tidyNumber(byId("answer").value);
-  if (typed === String(steps[filled].value)) return goTo(filled + 1, true);
-  say("mark", typed === null ? "Type a number, such as 12 or -0.5." : `× It is not ${typed}. Try again, or choose Show me.`);
-  byId("answer").select();
+  check(byId("answer").value.trim());
 });

@@ -1,0 +1,26 @@
+// The tabs. Each leads back to where it was left, so that a look at another loses no game.
+
+import { link, pick } from "./address.js";
+
+const visited = {};
+
+/** Point each tab at the last address that it could show, and mark the tab of `address`. */
+export function pointTabs(address) {
+  for (const tab of document.querySelectorAll("nav a")) {
+    const { view } = tab.dataset;
+    tab.href = link({ view, ...visited[view], practice: address.practice });
+    tab.setAttribute("aria-current", view === address.view && "page");
+  }
+}
+
+/** Keep `address`, which has been shown. Those of `views` that share its form follow it to a new start. */
+export function remember(address, views) {
+  visited[address.view] = address;
+  const { form } = views[address.view];
+  const names = form ? [form.main, ...form.reading] : [];
+  const start = pick(address, names);
+  for (const [view, other] of Object.entries(views)) {
+    if (other.form === form && link(pick(visited[view] ?? {}, names)) !== link(start)) visited[view] = start;
+  }
+  pointTabs(address);
+}
