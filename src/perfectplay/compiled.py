@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import shutil
+import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,8 @@ from perfectplay.files import storage_errors
 
 # Numba's settings that change the machine code.
 _SETTINGS = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT")
+
+LOADED_SECONDS, LOADING_SECONDS, COMPILING_SECONDS = 0.01, 0.5, 5.0
 
 seconds_compiling = 0.0
 """How long this process has spent on it so far, which `jit` adds to."""
@@ -63,6 +66,12 @@ def folder_for(module: str) -> Path:
 def is_compiled(module: str) -> bool:
     """Whether some kernel of `module` has been kept, so that a job will not wait for it."""
     return bool(_folders()) and any(folder_for(module).glob("*.nbc"))
+
+
+def start_seconds(module: str, best: float) -> float:
+    """Return the wait for the kernels of `module`, or any lower bound that is `best` or more."""
+    wait = LOADED_SECONDS if module in sys.modules else LOADING_SECONDS
+    return wait if wait >= best or is_compiled(module) else wait + COMPILING_SECONDS
 
 
 def _folders() -> list[Path]:

@@ -67,7 +67,7 @@ def test_a_file_of_positions(cli, encoding):
         ("table 4 4 4", "rows and columns"),
         ("table -3x4", "at least one row"),
         ("grundy 2x1000000", "the largest size that fits"),
-        ("solve 1000000,1000000,5 --memory 200M", "the largest size that fits"),
+        ("solve 1000000,1000000,5,5 --memory 200M", "the largest size that fits"),
         ("grundy 30x30", "the largest size that fits"),
         ("losing 40x41", "the largest size that fits"),
         ("table 3x3 --format yaml", "yaml"),

@@ -11,10 +11,12 @@ from perfectplay.chomp.solver.choose import oracle_for
 from perfectplay.chomp.solver.listing import losing
 from perfectplay.chomp.solver.positions import solve, solve_all
 from perfectplay.chomp.solver.solution import Move, Solution
+from perfectplay.chomp.solver.three_rows import families
 from perfectplay.chomp.strategies import Strategy, strategy_for
 from perfectplay.chomp.tablebase.building.build import build
 from perfectplay.chomp.tablebase.reader import Tablebase
 from perfectplay.chomp.tablebase.verify import verify
+from perfectplay.chomp.three_rows.family import Family
 from perfectplay.errors import ClusterError
 
 __all__ = [
@@ -22,6 +24,7 @@ __all__ = [
     "ClusterError",
     "Convention",
     "Explanation",
+    "Family",
     "Game",
     "Move",
     "Position",
@@ -32,6 +35,7 @@ __all__ = [
     "build",
     "count",
     "explain",
+    "families",
     "grundy_table",
     "losing",
     "oracle_for",

@@ -21,7 +21,7 @@ MILLION = 10**6
 HUGE = {
     "an L": [MILLION, 2] + [1] * 999_990,
     "a thick L": [MILLION] * 5 + [5] * 999_000,
-    "tall": [3, 3] + [2] * 999_990,
+    "tall": [4, 4] + [2] * 999_990,
     "long": [MILLION, 900, 5, 5],
     "an L with a block": [MILLION] + [9] * 9 + [1] * 100_000,
     "stairs": range(100_000, 0, -1),

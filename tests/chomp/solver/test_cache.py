@@ -60,9 +60,9 @@ def test_the_least_recently_used_makes_room(cli, monkeypatch):
     for bar in ("12x13", "4x120", "12x13"):
         chomp.solve(bar)
     monkeypatch.setenv("PERFECTPLAY_CACHE_SIZE", str(sum(e.size for e in cache.entries()) + 5000))
-    chomp.solve("3x300")
+    chomp.solve("5x50")
     assert [entry.describe() for entry in cache.entries()] == [
-        "tablebase of the 3x300 bar",
+        "tablebase of the 5x50 bar",
         "tablebase of the 12x13 bar",
     ]
 

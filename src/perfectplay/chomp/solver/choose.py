@@ -13,6 +13,7 @@ from perfectplay.chomp.sieve.plan import budget
 from perfectplay.chomp.solver.method import Job, Method
 from perfectplay.chomp.solver.solving import Compiled, Integers, Search, list_storage
 from perfectplay.chomp.solver.stored import Cached, Given
+from perfectplay.chomp.solver.three_rows import ThreeRows
 from perfectplay.errors import TooLargeError
 from perfectplay.resources import memory_in_address_room
 
@@ -27,7 +28,8 @@ _log = logging.getLogger(__name__)
 def quickest(job: Job) -> Method | None:
     """Return the method for `job`, or None if it is too large for all of them."""
     best: Method | None = Given.offer(job, math.inf)
-    for kind in () if best else METHODS:
+    # No other method can beat the one for three rows, and to cost a long shape takes them time.
+    for kind in () if best else (ThreeRows,) if job.shape.height == 3 else METHODS:
         seconds = best.seconds if best else math.inf
         if (offer := kind.offer(job, seconds)) and offer.seconds < seconds:
             best = offer
@@ -37,6 +39,8 @@ def quickest(job: Job) -> Method | None:
 def refuse(job: Job) -> NoReturn:
     """Say why no method will do `job`, and what would fit."""
     try:
+        if job.shape.height == 3:
+            ThreeRows.refuse(job)
         budget.choose(job.shape, job.asked, job.settings, list_storage(job))
     except TooLargeError as error:
         if memory_budget(job.settings) < memory_in_address_room(job_count(job.settings)) - 1e7:

@@ -4,7 +4,6 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from perfectplay import compiled
 from perfectplay.chomp.plain.oracle import Opening, Oracle, SearchOracle, search_work
 from perfectplay.chomp.position import Position, count_shapes
 from perfectplay.chomp.settings import job_count, memory_budget, reporter
@@ -20,6 +19,7 @@ from perfectplay.chomp.sieve.plan.costs import (
 )
 from perfectplay.chomp.solver.keeping import Stopwatch, cached_answer
 from perfectplay.chomp.solver.method import Job, Method
+from perfectplay.compiled import LOADED_SECONDS, LOADING_SECONDS, start_seconds
 
 if TYPE_CHECKING:
     from perfectplay.chomp.sieve.run.threads import ThreadRunner
@@ -34,14 +34,6 @@ LISTED_ROW_SECONDS = 1e-6  # To write out one row of one losing position.
 MAX_INTEGER_ROWS = 150  # Its recursion is some times as deep as the shape is high.
 MAX_INTEGER_SECONDS = 30
 UNBUDGETED_BYTES = 30e6  # About what Python itself takes, and so not worth a refusal.
-
-LOADED_SECONDS, LOADING_SECONDS, COMPILING_SECONDS = 0.01, 0.5, 5.0
-
-
-def start_seconds(module: str, best: float) -> float:
-    """Return the wait for the kernels of `module`, or any lower bound that is `best` or more."""
-    wait = LOADED_SECONDS if module in sys.modules else LOADING_SECONDS
-    return wait if wait >= best or compiled.is_compiled(module) else wait + COMPILING_SECONDS
 
 
 class Search(Method):

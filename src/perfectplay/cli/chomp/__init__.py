@@ -2,7 +2,18 @@
 
 import typer
 
-from perfectplay.cli.chomp import boxes, draw, explain, hunt, mark, play, solve, tablebases
+from perfectplay.cli.chomp import (
+    boxes,
+    draw,
+    explain,
+    families,
+    hunt,
+    mark,
+    play,
+    plot,
+    solve,
+    tablebases,
+)
 from perfectplay.cli.common.exercises import exercises_command
 from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
@@ -19,8 +30,10 @@ _command(boxes.table)
 _command(boxes.count)
 _command(boxes.grundy)
 _command(boxes.losing)
+_command(families.families)
 _command(tablebases.build)
 _command(tablebases.info)
 _command(tablebases.verify)
 _command(tablebases.plan)
 _command(hunt.hunt)
+app.add_typer(plot.app)
