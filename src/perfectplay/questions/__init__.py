@@ -5,8 +5,9 @@ with a table for each language. That holds the game's `title`, its `rules`, and 
 under the kind's name. Text between backticks runs from left to right in every language.
 """
 
-from perfectplay.questions.kind import LEVELS, NONE, BestMove, Kind, Words, plain
+from perfectplay.questions.kind import LEVELS, NONE, BestMove, Kind, Words
 from perfectplay.questions.parts import Blank, Cards, Drawing, Form, Grid, Part
+from perfectplay.questions.spelling import bare, plain
 
 __all__ = [
     "LEVELS",
@@ -20,5 +21,6 @@ __all__ = [
     "Kind",
     "Part",
     "Words",
+    "bare",
     "plain",
 ]

@@ -1,6 +1,5 @@
 """A kind of question: how to choose one, ask it, answer it and mark it."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
@@ -9,27 +8,17 @@ from typing import Any, ClassVar, Generic, TypeVar
 from perfectplay.errors import InputError
 from perfectplay.game import Game
 from perfectplay.questions.parts import Drawing, Form, Part
-from perfectplay.tables.lines import clean
+from perfectplay.questions.spelling import plain, says_none, several, without_reason
 
 LEVELS = ("easy", "medium", "hard")
 
 NONE = "none"
 """The answer where no move wins."""
-_NONE = re.compile(
-    r"(?:there is )?(?:none|no(?: winning \w+| move| bite)?)|(?:lost|losing)(?: position)?|loss"
-    r"|(?:er is )?geen(?: winnende \w+| zet| hap)?|verloren|אין(?: \w+ מנצחת?)?"
-)
-_BETWEEN_ANSWERS = re.compile(r";| (?:or|and|of|en|או) |(?<=\))[ ,]*(?=\()")
 
 Words = Mapping[str, str]
 """The sentences of one language, by name."""
 
 AnyGame = TypeVar("AnyGame", bound=Game[Any, Any])
-
-
-def plain(text: str) -> str:
-    """Return a typed answer in small letters, with single spaces and no quotes or full stop."""
-    return " ".join(clean(text).casefold().split()).strip("'\"").rstrip(".!")
 
 
 class Kind(ABC, Generic[AnyGame]):
@@ -89,10 +78,11 @@ class Kind(ABC, Generic[AnyGame]):
 
     def read_all(self, game: AnyGame, text: str) -> list[str]:
         """Read one answer, or failing that, several with `;` or "or" between them."""
+        text = without_reason(text)
         try:
             return [self.read(game, text)]
         except InputError:
-            parts = [part for part in _BETWEEN_ANSWERS.split(text) if part.strip()]
+            parts = several(text)
             if len(parts) < 2:
                 raise
         return [self.read(game, part) for part in parts]
@@ -116,7 +106,7 @@ class BestMove(Kind[AnyGame]):
 
     def read(self, game: AnyGame, text: str) -> str:
         """Read a legal move, or in a game without scores, words for there being none that wins."""
-        if not game.scored and _NONE.fullmatch(plain(text)):
+        if not game.scored and says_none(text):
             return NONE
         return game.write_move(game.read_move(game.start, self.respelled(game, plain(text))))
 

@@ -6,17 +6,20 @@ from random import Random
 from perfectplay.chomp.game import ChompGame
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.questions import pools
-from perfectplay.questions import NONE, BestMove, Blank, Cards, Part, Words
+from perfectplay.questions import NONE, BestMove, Blank, Cards, Part, Words, bare
 
 LOST_SHARE = 0.2
 
+_WORDS = r"yes|winning|wins?|both|bites?|eat|square|ja|winnende|wint|hap|blokje|ה?נגיסה|ה?מנצחת"
+_LEGEND = re.compile(r"^\((?:i, ?j|r, ?c|row, ?col(?:umn)?|rij, ?kolom)\) ?[=:]")
+_AROUND = " ()[]{}<>$"  # Text from right to left can turn brackets round.
 _ROW = r"(?:row|rij|r|i|שורה)[ =:]*(?P<row>\d+)"
 _COL = r"(?:column|col|kolom|c|k|j|עמודה|טור)[ =:]*(?P<col>\d+)"
 _SPELLINGS = (
     rf"{_ROW}[ ,;]*(?:and |en )?{_COL}",
     rf"{_COL}[ ,;]*(?:and |en )?{_ROW}",
     # Where the comma is the decimal mark, a spreadsheet takes 2,3 for a number, and stores 2.3.
-    r"(?:bite |hap )?[(\[{<]? ?(?P<row>\d+)(?: ?[-,./:] ?| )(?P<col>\d+) ?[)\]}>]?",
+    r"(?P<row>\d+)(?: ?[-,.;/:x] ?| )(?P<col>\d+)",
 )
 
 
@@ -38,8 +41,9 @@ class WinningBite(BestMove[ChompGame]):
         return rng.sample(pool, len(pool))
 
     def respelled(self, game: ChompGame, text: str) -> str:
-        """Turn `row 2, column 3`, `r2c3` or `2.3` into `2,3`."""
-        found = next(filter(None, (re.fullmatch(each, text) for each in _SPELLINGS)), None)
+        """Turn `row 2, column 3`, `bite at (2,3)` or `2.3` into `2,3`."""
+        rest = _LEGEND.sub("", bare(text, _WORDS)).strip(_AROUND)
+        found = next(filter(None, (re.fullmatch(each, rest) for each in _SPELLINGS)), None)
         return f"{found['row']},{found['col']}" if found else text
 
     def mistake(self, game: ChompGame, answer: str) -> str:

@@ -8,14 +8,14 @@ from perfectplay.chomp.position import Position, count_shapes
 from perfectplay.chomp.questions import pools
 from perfectplay.chomp.questions.bite import shown
 from perfectplay.errors import InputError, TooLargeError, quoted
-from perfectplay.questions import Blank, Cards, Kind, Part, Words, plain
+from perfectplay.questions import Blank, Cards, Kind, Part, Words, bare
 
 MAX_STATES = 500
 
 # N and P are the literature's letters; V and the Hebrew ones start the words on the sheets.
 _LABEL = re.compile(
-    r"(?P<W>winning|wins?|won|winnend|winst|ניצחון|[wnנ])|losing|loses?|loss|lost"
-    r"|verliezend|verlies|הפסד|[lpvה]"
+    r"(?P<W>winning|wins?|won|winnend|winst|ניצחון|מנצח|[wnנ])|losing|loses?|loss|lost"
+    r"|verliezend|verlies|הפסד|מפסיד|[lpvה]"
 )
 
 
@@ -27,6 +27,22 @@ def states(start: Position) -> list[Position]:
     while more := {each.after(bite) for each in found for bite in each.moves()} - found:
         found |= more
     return sorted(found, key=lambda each: (each.squares, each.rows))
+
+
+def _listed(typed: str, count: int) -> str:
+    """Return the letters for `L: 1, 4 W: 2, 3, 5`, or for one of those lists alone."""
+    lists: dict[str, list[int]] = {}
+    for found in re.finditer(rf"(?:{_LABEL.pattern})(?P<states>[\W\d]*)", typed):
+        spans = re.findall(r"(\d{1,4})(?: ?- ?(\d{1,4}))?", found["states"])
+        lists["W" if found["W"] else "L"] = [
+            number for low, high in spans for number in range(int(low), int(high or low) + 1)
+        ]
+    every = range(1, count + 1)
+    for letter, other in (("W", "L"), ("L", "W")):
+        lists.setdefault(letter, [number for number in every if number not in lists.get(other, ())])
+    if sorted(lists["W"] + lists["L"]) != list(every):
+        raise InputError(f"The lists do not give each of the states 1 to {count} one label.")
+    return "".join("W" if number in lists["W"] else "L" for number in every)
 
 
 class Label(Kind[ChompGame]):
@@ -45,14 +61,16 @@ class Label(Kind[ChompGame]):
         return ["".join("W" if game.best_moves(each) else "L" for each in states(game.start))]
 
     def read(self, game: ChompGame, text: str) -> str:
-        """Read a letter or a word for each state, perhaps after its number."""
-        typed, count = plain(text), len(states(game.start))
-        numbers = re.findall(r"\d+", typed)
+        """Read a letter or a word for each state, or a list of the states with one label."""
+        typed, count = bare(text, "states?|toestand(?:en)?|and|en|are"), len(states(game.start))
+        numbers = list(map(int, re.findall(r"\d{1,9}", typed)))
         if re.search(r"[^\W\d]", _LABEL.sub("", typed)) or not _LABEL.search(typed):
             raise InputError(f"{quoted(text)} is not a list of W and L.")
-        if numbers and numbers != [str(number) for number in range(1, count + 1)]:
-            raise InputError(f"The states are not numbered from 1 to {count}, in order.")
         letters = "".join("W" if found["W"] else "L" for found in _LABEL.finditer(typed))
+        if numbers and letters in ("W", "L", "WL", "LW") and _LABEL.match(typed):
+            return _listed(typed, count)
+        if numbers and numbers != list(range(1, count + 1)):
+            raise InputError(f"The states are not numbered from 1 to {count}, in order.")
         if len(letters) != count:
             raise InputError(f"The {count} states need a label each, and there are {len(letters)}.")
         return letters

@@ -1,37 +1,21 @@
 """The questions `total`, `move` and `table`."""
 
-import re
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import islice
 from random import Random
 
 from perfectplay.coins.exact import format_number
 from perfectplay.coins.game import CoinsGame
 from perfectplay.coins.questions.rows import best_total, worth_asking
+from perfectplay.coins.questions.spelling import named_end, read_cells, read_total, written
 from perfectplay.coins.row import SIDES, Row
 from perfectplay.coins.tabulation import Table
-from perfectplay.errors import InputError, quoted
-from perfectplay.questions import BestMove, Blank, Grid, Kind, Part, Words, plain
-from perfectplay.tables.numbers import CURRENCY_SIGN
-
-_NUMBER = r"[-+]?\d{1,99}(?:\.\d{1,99})?"
-_ENDS = {
-    **dict.fromkeys(["l", "left", "links", "linker", "שמאל", "משמאל", "שמאלי", "←"], "left"),
-    **dict.fromkeys(["r", "right", "rechts", "rechter", "ימין", "מימין", "ימני", "→"], "right"),
-}
-_FILLER = re.compile(r"take|the|from|on|end|side|coin|one|neem|pak|de|munt|kant|צד|מצד|קצה")
-
-
-def _written(number: str) -> str:
-    """Write a number without the sign and the zeros that do not change it."""
-    text = format(Decimal(number), "f")
-    return text.rstrip("0").rstrip(".") if "." in text else text
+from perfectplay.questions import BestMove, Blank, Grid, Kind, Part, Words
 
 
 def _cells(table: Table) -> dict[tuple[int, int], str]:
     """Return the cells of V, row by row."""
-    return {place: _written(format_number(table[place])) for place in sorted(table.order())}
+    return {place: written(format_number(table[place])) for place in sorted(table.order())}
 
 
 def _grid(table: Table) -> Grid:
@@ -74,14 +58,11 @@ class Total(_OnARow):
 
     def answers(self, game: CoinsGame) -> list[str]:
         """Return the first player's total."""
-        return [_written(format_number(best_total(game)))]
+        return [written(format_number(best_total(game)))]
 
     def read(self, game: CoinsGame, text: str) -> str:
-        """Read a number, perhaps with a currency sign, or at the end of a sum such as `3+8=11`."""
-        number = re.sub(CURRENCY_SIGN, "", plain(text).rpartition("=")[2]).strip()
-        if not re.fullmatch(_NUMBER, number := number.replace(",", ".")):
-            raise InputError(f"{quoted(text)} is not a number.")
-        return _written(number)
+        """Read a number."""
+        return read_total(text)
 
     def mistake(self, game: CoinsGame, answer: str) -> str:
         """Give the right total, and the move that starts towards it."""
@@ -101,15 +82,7 @@ class FirstMove(_OnARow, BestMove[CoinsGame]):
 
     def respelled(self, game: CoinsGame, text: str) -> str:
         """Find the end in `take the right one`, `rechts`, or the value of the coin there."""
-        row, words = game.start, re.findall(rf"{_NUMBER}|\w+|[←→]", text)
-        ends = set(map(str, SIDES))
-        for word in (named := [word for word in words if not _FILLER.fullmatch(word)]):
-            ends &= {
-                side for side in SIDES if side == _ENDS.get(word) or word == f"{row.end(side)}"
-            }
-        # Alone, 1 or the length of the row could as well be a coin's place as its value.
-        is_a_place = (named, ends) in ((["1"], {"right"}), ([str(len(row))], {"left"}))
-        return ends.pop() if len(ends) == 1 and not is_a_place else text
+        return named_end(game.start, text)
 
     def form(self, game: CoinsGame, words: Words) -> Blank:
         """Return a choice between the ends."""
@@ -137,20 +110,8 @@ class FillTable(_OnARow):
         return " / ".join(" ".join(islice(rest, size)) for size in range(len(game.start), 0, -1))
 
     def read(self, game: CoinsGame, text: str) -> str:
-        """Read the cells row by row. A square may have anything plain below its diagonal."""
-        table, size = Table(game.start), len(game.start)
-        cells = _cells(table)
-        words = re.findall(r"[^\s,;/|()\[\]{}]+", plain(text))
-        if len(words) == size * size:
-            words = [words[(i - 1) * size + j - 1] for i, j in cells]
-        if odd := [word for word in words if not re.fullmatch(_NUMBER, word)]:
-            raise InputError(f"{quoted(odd[0])} in the table is not a number.")
-        if len(words) != len(cells):
-            raise InputError(f"The table has {len(cells)} cells, and the answer has {len(words)}.")
-        numbers = list(map(_written, words))
-        # The right table is right in the order of filling too.
-        in_filling_order = numbers == [cells[place] for place in table.order()]
-        return self._joined(game, list(cells.values()) if in_filling_order else numbers)
+        """Read the cells."""
+        return self._joined(game, read_cells(text, _cells(Table(game.start))))
 
     def mistake(self, game: CoinsGame, answer: str) -> str:
         """Name the first wrong cell in the order of filling, and count the others."""
