@@ -159,7 +159,9 @@ def test_the_command_opens_the_page_and_stops_at_ctrl_c(monkeypatch, heed):
         try:
             address = process.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
-            assert "<title>perfectplay" in httpx.get(address, timeout=PATIENCE, trust_env=False).text
+            assert (
+                "<title>perfectplay" in httpx.get(address, timeout=PATIENCE, trust_env=False).text
+            )
             assert process.stdout.readline() == f"opened {address}\n"
             process.send_signal(signal.SIGINT)
             assert process.wait(PATIENCE) == 130

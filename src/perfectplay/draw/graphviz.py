@@ -25,7 +25,7 @@ class _Spacing(NamedTuple):
 
 
 _ROOMY = _Spacing(2.5, "nodesep=0.07 ranksep=0.3")
-_CLOSE = _Spacing(0.5, "nodesep=0.02 ranksep=0.15")
+_CLOSE = _Spacing(0.5, "nodesep=0.02 ranksep=0.1")
 
 
 class Link(NamedTuple):

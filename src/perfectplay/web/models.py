@@ -40,7 +40,7 @@ class Remedy(Schema):
     option: str
     effect: str
     """What it does, in words."""
-    value: str | bool | None
+    value: str | bool | int | None
     """Null where the value is the user's choice."""
 
 

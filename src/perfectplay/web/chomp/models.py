@@ -1,12 +1,14 @@
 """The parameters of the routes under /api/chomp, and the shapes of their answers."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
 
 from perfectplay import chomp
-from perfectplay.chomp.notation import parse_position
+from perfectplay.chomp.convention import Convention
 from perfectplay.chomp.position import Bite, Position
+from perfectplay.chomp.reading.reader import Reading, read_position
 from perfectplay.game import Match, levels, replay
 from perfectplay.web import limits
 from perfectplay.web.limits import at_most
@@ -17,13 +19,24 @@ class ChompQuery(Query):
     """A position."""
 
     position: str
-    """A bar such as 4x7, or row lengths such as 8,8,4."""
+    """A bar such as 4x7, or row lengths such as 8,8,4, or a drawn board."""
+    poison: Literal["top-left", "bottom-left"] = "top-left"
+    """Where the poison is, in boards and row lengths."""
+    first: int = Field(0, ge=0, le=1, alias="from")
+    """The number of the poison's row and column, in every bite."""
 
-    def read(self) -> Position:
-        """Return the position."""
-        position = parse_position(self.position)
-        at_most(limits.MAX_SQUARES, max(position.height, position.width), "squares a side")
-        return position
+    @property
+    def convention(self) -> Convention:
+        """How the request and its answer write boards and bites."""
+        return Convention(self.poison, self.first)
+
+    def read(self) -> Reading:
+        """Return the position with its notes."""
+        text = re.sub(r"\A\s*(\d+) *\* *(\d+)\s*\Z", r"\1x\2", self.position)
+        reading = read_position(text, convention=self.convention)
+        side = max(reading.position.height, reading.position.width)
+        at_most(limits.MAX_SQUARES, side, "squares a side")
+        return reading
 
 
 class ChompSolveQuery(ChompQuery):
@@ -43,11 +56,10 @@ class ChompLineQuery(ChompQuery):
     played: str = ""
     """The bites so far, each as row,col, with spaces between them."""
 
-    def replay(self) -> Match[Position, Bite]:
+    def replay(self, start: Position) -> Match[Position, Bite]:
         """Return the match so far, refusing an illegal bite. Nothing is solved."""
-        start = self.read()
         at_most(limits.MAX_SQUARES, start.squares, "squares")
-        return replay(chomp.Game(start), self.played.split())
+        return replay(chomp.Game(start, convention=self.convention), self.played.split())
 
 
 class DrawingQuery(ChompLineQuery):
@@ -86,7 +98,7 @@ class ChompSolution(Noted):
     moves: list[ValuedBite] = Field(default_factory=list)
 
 
-class ChompExplanation(Explained):
+class ChompExplanation(Explained, Noted):
     """What `chomp explain --json` prints."""
 
     rows: list[int]
@@ -104,12 +116,12 @@ class Notation(Schema):
     """Whether the poison is drawn at the bottom."""
 
 
-class ChompGame(Game[Bite]):
+class ChompGame(Game[Bite], Noted):
     """A game of Chomp after its bites."""
 
     start: list[int]
     rows: list[int]
-    """The present position; empty once the poison has been eaten."""
+    """The present position, from the poison's row on; empty once the poison has been eaten."""
     notation: Notation
     winning_bites: list[Bite]
     """Every other bite loses."""

@@ -10,6 +10,7 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from perfectplay.chomp import Game
+from perfectplay.chomp.convention import Convention
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, search_work
 from perfectplay.chomp.players import QUICK_WORK, PerfectPlayer
 from perfectplay.chomp.position import Position
@@ -83,10 +84,10 @@ class SharingPlayer(PerfectPlayer):
 class SharedGame(Game):
     """A game whose values come from the pool."""
 
-    def __init__(self, start: Position, jobs: RequestJobs) -> None:
+    def __init__(self, start: Position, jobs: RequestJobs, convention: Convention) -> None:
         """Begin at `start`, or raise Pending. Its oracle serves every later move too."""
         oracle = jobs.oracle(start)
-        super().__init__(start, oracle=oracle)
+        super().__init__(start, oracle=oracle, convention=convention)
         self._player = SharingPlayer(oracle, jobs.pool)
 
 

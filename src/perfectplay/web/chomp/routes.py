@@ -23,7 +23,7 @@ from perfectplay.web.chomp.request_jobs import RequestJobs, SharedGame, when_sol
 from perfectplay.web.chomp.solve_pool import SolvePool
 from perfectplay.web.match import match_answer
 from perfectplay.web.models import Progress
-from perfectplay.web.responses import exact_json, in_blocks
+from perfectplay.web.responses import exact_json, in_blocks, with_notes
 
 router = APIRouter(prefix="/api/chomp", tags=["chomp"])
 
@@ -41,14 +41,14 @@ async def solve(request: Request, query: Annotated[models.ChompSolveQuery, Query
 
     def work(jobs: RequestJobs) -> Mapping[str, object]:
         """Answer from the pool."""
-        position = query.read()
+        position, notes = query.read()
         oracle = PROOFS_ONLY if proof_for(position) else jobs.oracle(position)
-        wins = oracle.winning_bites(position)
-        if not query.moves:
-            return Solution(position, wins).to_json()
-        limits.at_most(limits.MAX_SQUARES, position.squares, "squares", "A list of bites")
-        values = jobs.values(position) if search_work(position) <= MOST_WORK else None
-        return with_moves(Solution(position, wins), values).to_json()
+        solution = Solution(position, oracle.winning_bites(position))
+        if query.moves:
+            limits.at_most(limits.MAX_SQUARES, position.squares, "squares", "A list of bites")
+            values = jobs.values(position) if search_work(position) <= MOST_WORK else None
+            solution = with_moves(solution, values)
+        return with_notes(solution.to_dict(query.convention), notes)
 
     return await when_solved(request, work)
 
@@ -61,15 +61,16 @@ async def explain(
 
     def work(jobs: RequestJobs) -> Mapping[str, object]:
         """Explain from the pool."""
-        position = query.read()
+        position, notes = query.read()
         if query.all:
             limits.at_most(limits.MAX_SQUARES_FOR_ALL, position.squares, "squares", "all=true")
         oracle = None if proof_for(position) else jobs.oracle(position)
-        explanation = explainer.explain(position, all_replies=query.all, oracle=oracle)
-        abridged = explanation.abridged and position.squares <= limits.MAX_SQUARES_FOR_ALL
-        return explanation.to_dict() | (
-            in_blocks(explanation.blocks, abridged) if query.blocks else {}
+        explanation = explainer.explain(
+            position, all_replies=query.all, oracle=oracle, convention=query.convention
         )
+        abridged = explanation.abridged and position.squares <= limits.MAX_SQUARES_FOR_ALL
+        more = in_blocks(explanation.blocks, abridged) if query.blocks else {}
+        return with_notes(explanation.to_dict() | more, (*notes, *explanation.notes))
 
     return await when_solved(request, work)
 
@@ -80,16 +81,17 @@ async def game(request: Request, query: Annotated[models.ChompGameQuery, Query()
 
     def work(jobs: RequestJobs) -> Mapping[str, object]:
         """Judge the game by the oracle of its start, which serves every later move too."""
-        match = query.replay()
-        start, position = match.states[0], match.state
-        shared = SharedGame(start, jobs)
-        return {
+        (start, notes), convention = query.read(), query.convention
+        match = query.replay(start)
+        shared = SharedGame(start, jobs, convention)
+        answer = {
             "start": start.rows,
-            "rows": position.rows,
-            "notation": {"origin": 0, "flipped": False},
-            "winning_bites": shared.best_moves(position),
-            **match_answer(shared, match, query.level),
+            "rows": match.state.rows,
+            "notation": {"origin": convention.first, "flipped": convention.is_upside_down},
+            "winning_bites": list(map(convention.numbers, shared.best_moves(match.state))),
+            **match_answer(shared, match, query.level, convention.numbers),
         }
+        return with_notes(answer, notes, advice=True)
 
     return await when_solved(request, work)
 
@@ -97,11 +99,11 @@ async def game(request: Request, query: Annotated[models.ChompGameQuery, Query()
 @router.get("/drawing", response_model=models.Drawing)
 def drawing(query: Annotated[models.DrawingQuery, Query()]) -> Response:
     """Draw the state-action space around a game, with the present state marked."""
-    states = query.replay().states
+    states, convention = query.replay(query.read().position).states, query.convention
     graph = graph_around(states, query.view, steady=bool(query.aspect))
     if not query.aspect:
-        return exact_json({"svg": graph and states_svg(graph, states[-1])})
-    svg = graph and screen_svg(graph, states[-1], round(query.aspect, 1))
+        return exact_json({"svg": graph and states_svg(graph, states[-1], convention=convention)})
+    svg = graph and screen_svg(graph, states[-1], round(query.aspect, 1), convention)
     return exact_json({"svg": svg, "trail": [",".join(map(str, each.rows)) for each in states]})
 
 

@@ -32,6 +32,8 @@ class CoinsQuery(Query):
     """What a comma between digits is."""
     wrapped: bool = False
     """Read all lines as one row, not as columns."""
+    summary_rows: int | None = Field(None, ge=0)
+    """How many rows at the end, such as totals, hold no coins."""
 
     def read(self, most: int, job: str) -> Reading:
         """Return the row with its notes, refusing more than the `most` coins that `job` takes."""
@@ -46,6 +48,7 @@ class CoinsQuery(Query):
             count_line=self.count_line,
             comma=self.comma,
             wrapped=self.wrapped,
+            summary_rows=self.summary_rows,
         )
         at_most(most, len(reading.row), "coins", job)
         units, places = units_of(reading.row)

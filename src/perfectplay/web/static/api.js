@@ -74,3 +74,15 @@ export async function sleep(milliseconds, signal) {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
   signal.throwIfAborted();
 }
+
+/** Do `work`, and hand a refusal to `tell`. While the server is away, try again until `signal` is aborted. */
+export async function attempt(work, signal, tell) {
+  try {
+    await work();
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
+    tell(error);
+    if (error instanceof Away) setTimeout(() => signal.aborted || attempt(work, signal, tell), RETRY_MILLISECONDS);
+  }
+}

@@ -4,11 +4,14 @@ import { byId, make } from "./dom.js";
 
 const shown = new Map(); // What each place says, so that a screen reader does not hear it again.
 
-/** Make the button for a remedy. Its `effect`, such as "reads 1.5", becomes an order: "Read 1.5". */
+/** Turn the `effect` of a remedy into an order: "reads 1.5" into "Read 1.5", and "as a coin" into "Read it as a coin". */
+const asOrder = (effect) =>
+  effect.replace(/^as /, "reads it as ").replace(/^(\w)(\w*)s\b/, (_, first, rest) => first.toUpperCase() + rest);
+
+/** Make the button for a remedy. */
 function remedyButton(remedy) {
-  const label = remedy.effect.replace(/^(\w)(\w*)s\b/, (_, first, rest) => first.toUpperCase() + rest);
   const onclick = () => dispatchEvent(new CustomEvent("remedy", { detail: remedy }));
-  return make("button", { type: "button", onclick }, label);
+  return make("button", { type: "button", onclick }, asOrder(remedy.effect));
 }
 
 /** Return the elements for a `message` and its `remedies`. */

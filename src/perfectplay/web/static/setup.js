@@ -2,15 +2,16 @@
 //
 // A form is described by its element's `id`, an `example` of a start, and the names of its fields,
 // which are parameters too: the `main` one, those that settle the `reading` of that one text, and
-// the `rules`, which stay from game to game.
+// the `rules`, which stay from game to game. Where a rule only changes how a game is written,
+// `rewrite(rules)` gives the parameters of the same game under the new ones.
 
-import { current, go, link, pick } from "./address.js";
-import { Away, RETRY_MILLISECONDS, Refusal, ask } from "./api.js";
+import { change, current, go, link, pick } from "./address.js";
+import { ask, attempt } from "./api.js";
 import { byId } from "./dom.js";
 import { sayAdvice, showNotes } from "./messages.js";
 import { withProgress } from "./progress.js";
 
-const KEPT = ["view", "analysis", "why", "states", "quiz", "practice"];
+const KEPT = ["view", "analysis", "why", "states", "graph", "quiz", "practice"];
 
 let view; // The one that is shown.
 let shownStart;
@@ -36,6 +37,8 @@ export function startOf(address) {
 /** Put `value` in the field `name`, and unfold the field if it is set, so that no choice is unseen. */
 function setField(name, value) {
   const element = field(name);
+  // A link may spell out the default, whose option has no value.
+  if (value === element.dataset.default) value = undefined;
   if (value && element.options && ![...element.options].some((each) => each.value === value)) {
     element.append(new Option(value, value));
   }
@@ -58,25 +61,23 @@ export function showForm(next, address) {
   spent = new Set(view.form.reading);
 }
 
+/** Go to the game at `start` once the server has accepted it. */
+async function goToStart(start, signal) {
+  await withProgress((onProgress) => ask(view.route, start, signal, onProgress));
+  // These two come from their lists, so that a bad one in a broken link is left behind.
+  const players = ["vs", "first"].map((name) => [name, current()[name] && byId(name).value]);
+  shownStart = undefined;
+  go({ ...start, ...Object.fromEntries(players), ...pick(current(), KEPT) });
+  if (byId("stage").getBoundingClientRect().top < 0) byId("stage").scrollIntoView();
+}
+
 /** Start the game whose parameters `choose` gives, or show why not and leave the present one. */
-export async function begin(choose) {
+export function begin(choose) {
   starting.abort();
   const { signal } = (starting = new AbortController());
   spent = new Set(view.form.reading);
-  try {
-    const start = { ...valuesOf(rules()), ...(await choose(signal)) };
-    await withProgress((onProgress) => ask(view.route, start, signal, onProgress));
-    // These two come from their lists, so that a bad one in a broken link is left behind.
-    const players = ["vs", "first"].map((name) => [name, current()[name] && byId(name).value]);
-    shownStart = undefined;
-    go({ ...start, ...Object.fromEntries(players), ...pick(current(), KEPT) });
-    if (byId("stage").getBoundingClientRect().top < 0) byId("stage").scrollIntoView();
-  } catch (error) {
-    if (signal.aborted) return;
-    if (!(error instanceof Refusal)) throw error;
-    sayAdvice("form-error", error);
-    if (error instanceof Away) setTimeout(() => signal.aborted || begin(choose), RETRY_MILLISECONDS);
-  }
+  const work = async () => goToStart({ ...valuesOf(rules()), ...(await choose(signal)) }, signal);
+  attempt(work, signal, (refusal) => sayAdvice("form-error", refusal));
 }
 
 /** Start the game that the fields of the present form describe. */
@@ -86,12 +87,21 @@ function submit() {
   begin(() => start);
 }
 
+/** Follow a change of the rules: the present game goes on if it can, and else a new one starts. */
+function changeRules() {
+  const { main, rewrite } = view.form;
+  const edited = field(main).value !== startOf(current())[main];
+  if (!rewrite || edited || byId("stage").hidden) return submit();
+  change({ ...valuesOf(rules()), ...rewrite(valuesOf(rules())) });
+}
+
 /** Forget what was chosen and said about the old text, as a new one is typed. */
 function forgetReading() {
   for (const name of spent) field(name).value = "";
   spent.clear();
   starting.abort();
   sayAdvice("form-error");
+  showNotes();
 }
 
 /** Make a form start a game, and return it. A button with `data-start` holds an example, as a query. */
@@ -101,7 +111,7 @@ export function connect(form) {
     event.preventDefault();
     submit();
   });
-  element.addEventListener("change", ({ target }) => (form.rules.includes(target.name) ? submit() : spent.delete(target.name)));
+  element.addEventListener("change", ({ target }) => (form.rules.includes(target.name) ? changeRules() : spent.delete(target.name)));
   element.addEventListener("click", ({ target }) => {
     if (target.dataset.start) begin(() => Object.fromEntries(new URLSearchParams(target.dataset.start)));
   });

@@ -8,7 +8,8 @@ const visited = {};
 export function pointTabs(address) {
   for (const tab of document.querySelectorAll("nav a")) {
     const { view } = tab.dataset;
-    tab.href = link({ view, ...visited[view], practice: address.practice });
+    // A tab of answers is in sight only once the practice is over.
+    tab.href = link({ view, ...visited[view], practice: "answer" in tab.dataset ? undefined : address.practice });
     tab.setAttribute("aria-current", view === address.view && "page");
   }
 }

@@ -1,7 +1,7 @@
 // The table of winning bites and the long bars, which were computed earlier.
 
 import { go, link } from "../address.js";
-import { Refusal, ask, askOnce } from "../api.js";
+import { Refusal, ask, askOnce, attempt } from "../api.js";
 import { byId, make, stepInGrid } from "../dom.js";
 import { sayAdvice } from "../messages.js";
 import { withProgress } from "../progress.js";
@@ -14,7 +14,7 @@ let opening = new AbortController();
 const gameOn = (position) => ({ view: "chomp", position, analysis: 1 });
 
 /** Write some bites as a sentence would. */
-const nameBites = (bites) => bites.map((bite) => `(${bite})`).join(" and ") || "no winning bite";
+const nameBites = (bites) => new Intl.ListFormat("en-GB").format(bites.map((bite) => `(${bite})`)) || "no winning bite";
 
 /** Make the link that opens a bar, with more `attributes`. */
 function barLink(bar, attributes, text) {
@@ -62,22 +62,19 @@ export async function showBites(address, signal) {
 }
 
 /** Open the bar that was clicked once the server has accepted it, or else say here why it has not. */
-async function openBar(event) {
+function openBar(event) {
   const position = event.target.dataset.bar;
   if (!position || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   opening.abort();
   const signal = AbortSignal.any([shown, (opening = new AbortController()).signal]);
   sayAdvice("bar-error");
-  try {
+  const open = async () => {
     await withProgress((onProgress) => ask("chomp/game", { position }, signal, onProgress));
     go(gameOn(position));
     scrollTo(0, 0);
-  } catch (error) {
-    if (signal.aborted) return;
-    if (!(error instanceof Refusal)) throw error;
-    sayAdvice("bar-error", error);
-  }
+  };
+  attempt(open, signal, (refusal) => sayAdvice("bar-error", refusal));
 }
 
 for (const id of ["bars", "long-bars"]) byId(id).addEventListener("click", openBar);

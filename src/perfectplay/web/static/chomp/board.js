@@ -43,6 +43,9 @@ function placeOf(square) {
   return [Number(square.dataset.row), Number(square.dataset.col)];
 }
 
+/** Return the bite at (row, col) of the grid, in the numbers that it is written with. */
+const biteAt = (row, col) => [row + notation.origin, col + notation.origin];
+
 /** Return the square that an event happened on, unless it has been eaten. */
 function squareOf(event) {
   return event.target.closest("button:not(.eaten)") ?? undefined;
@@ -76,7 +79,7 @@ function preview() {
     }),
   );
   const eats = top + left ? `${faded} square${faded > 1 ? "s" : ""}` : "the poison, and loses";
-  const bite = `(${top + notation.origin},${left + notation.origin})`;
+  const bite = `(${biteAt(top, left)})`;
   say("preview", faded ? `${bite} eats ${eats}.${picked ? " Tap it again to bite." : ""}` : play ? help() : "");
 }
 
@@ -86,7 +89,7 @@ export function markBoard(judge) {
     line.forEach((square, col) => {
       const eaten = !(col < rows[row]);
       const poison = row + col === 0;
-      const { wins, remoteness = null } = (!eaten && !poison && judge?.(row, col)) || {};
+      const { wins, remoteness = null } = (!eaten && !poison && judge?.(biteAt(row, col))) || {};
       const words = [
         `Row ${row + notation.origin}, column ${col + notation.origin}`,
         poison && "the poison",
@@ -113,7 +116,7 @@ export function drawBoard(state, onBite, judge) {
   board.setAttribute("aria-readonly", !play);
   markBoard(judge);
 
-  const [lastRow, lastCol] = state.played.at(-1) ?? [];
+  const [lastRow, lastCol] = state.played.at(-1)?.map((number) => number - notation.origin) ?? [];
   board.querySelector("[data-last]")?.removeAttribute("data-last");
   squares[lastRow]?.[lastCol].setAttribute("data-last", "");
 
@@ -127,7 +130,7 @@ board.addEventListener("pointerdown", (event) => (touched = event.pointerType ==
 board.addEventListener("click", (event) => {
   const square = squareOf(event);
   if (!play) return;
-  if (square && (square === picked || !touched || !tooSmall())) return play(placeOf(square));
+  if (square && (square === picked || !touched || !tooSmall())) return play(biteAt(...placeOf(square)));
   picked = square;
   preview();
 });

@@ -6,15 +6,13 @@ import { GAMES } from "../games.js";
 import { inBlocks, prose, showPanel } from "../panels.js";
 import { drawBoard, markBoard } from "./board.js";
 import { figures } from "./figures.js";
+import { positionOf, showNotation } from "./notation.js";
 import { showStates } from "./states.js";
 
 const NAMED_BITES = 6;
 
 /** Write a bite as the command line does. */
 const nameBite = (bite) => `(${bite})`;
-
-/** Write a position so that the server cannot take it for a bar. */
-const positionOf = (state) => ({ position: `[${state.rows}]` });
 
 /** Say under the board who wins and what the marks mean, and then `more`. */
 function sayVerdict({ winning_bites: wins }, more = "") {
@@ -31,7 +29,7 @@ async function addRemoteness({ state, signal }) {
     signal.throwIfAborted();
     if (solution.remoteness === null) return sayVerdict(state, "Remoteness appears once the position is smaller.");
     const moves = new Map(solution.moves.map((move) => [String(move.bite), move]));
-    markBoard((row, col) => moves.get(`${row},${col}`));
+    markBoard((bite) => moves.get(String(bite)));
     sayVerdict(state, "The number is the remoteness: the safe bites left afterwards, if the winner hurries and the loser stalls.");
   } catch (error) {
     if (error instanceof Away || !(error instanceof Refusal)) throw error;
@@ -64,7 +62,8 @@ export const chomp = {
   /** Draw the board, with every bite marked if the analysis is on. */
   draw({ state, play, analysis }) {
     const wins = new Set(state.winning_bites.map(String));
-    drawBoard(state, play, analysis ? (row, col) => ({ wins: wins.has(`${row},${col}`) }) : null);
+    showNotation(state);
+    drawBoard(state, play, analysis ? (bite) => ({ wins: wins.has(String(bite)) }) : null);
     if (analysis && !state.over) sayVerdict(state);
     else say("verdict", "");
   },

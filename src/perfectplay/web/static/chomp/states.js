@@ -11,10 +11,12 @@ const ZOOM_STEP = 1.5;
 const MAX_ZOOM = 8;
 const CROWDED_BITES = 40; // With more, the bites of the present state are lost among the others.
 const TOO_LARGE = "This position has too many states to draw. The drawing appears once it is about as small as 3×4.";
+const EATEN = "The poison has been eaten, so no state is left to draw.";
 
 const box = byId("drawing");
 let zoom = 1;
 let trail = []; // The states of the game so far, by their names in the drawing.
+let origin = 0; // The number of the poison's row and column.
 
 /** Return the parts of the drawing that match `selector`. */
 const parts = (selector) => [...box.querySelectorAll(selector)];
@@ -27,13 +29,13 @@ function pictureOf(svg) {
 }
 
 /** Return the drawing of the states in the view `graph`, or a sentence on when there will be one. */
-async function drawing({ sofar, signal }, graph) {
+async function drawing({ state, sofar, signal }, graph) {
   // Few shapes are asked for, since the server lays each one out afresh.
   const aspect = Math.min(3, Math.max(0.5, box.offsetWidth / box.offsetHeight)).toFixed(1);
   const answer = await askOnce("chomp/drawing", { ...sofar, view: graph, aspect }, signal);
   signal.throwIfAborted();
-  trail = answer.trail;
-  return [answer.svg ? pictureOf(answer.svg) : make("p", {}, TOO_LARGE)];
+  [trail, origin] = [answer.trail, state.notation.origin];
+  return [answer.svg ? pictureOf(answer.svg) : make("p", {}, state.rows.length ? TOO_LARGE : EATEN)];
 }
 
 /** Show the drawing at `factor` times the size that fits, with the present state in sight. */
@@ -68,7 +70,7 @@ export function showStates(scene) {
 function biteBetween(from, to) {
   const after = to.split(",");
   const row = from.split(",").findIndex((length, index) => length !== after[index]);
-  return `${row},${after[row] ?? 0}`;
+  return `${row + origin},${Number(after[row] ?? 0) + origin}`;
 }
 
 /** Return the fewest bites of the drawing that lead from the state `from` to `to`, if any do. */

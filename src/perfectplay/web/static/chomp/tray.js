@@ -15,7 +15,7 @@ function showMore() {
   };
   const ways = Object.keys(hidden).filter((way) => hidden[way] > 2);
   byId("frame").dataset.more = ways.join(" ");
-  say("more", ways.length ? `The board goes on: scroll ${ways.join(" or ")} for the rest.` : "");
+  say("more", ways.length ? `The board goes on: scroll ${ways.join(" or ")}.` : "");
 }
 
 tray.addEventListener("scroll", showMore);

@@ -1,7 +1,7 @@
 // Filling the table V a cell at a time. `step` in the address counts the cells that are filled.
 
 import { change, count, current } from "../address.js";
-import { Refusal, ask, askOnce } from "../api.js";
+import { ask, askOnce, attempt } from "../api.js";
 import { byId, enable, make, reveal, say } from "../dom.js";
 import { showNotes } from "../messages.js";
 import { lockAnswers } from "../practice.js";
@@ -108,22 +108,18 @@ function goTo(step, earned = false) {
   change({ ...startOf(current()), step }, true);
 }
 
-/** Mark the answer `text`. The server reads it, as it would read a coin of the row. */
-async function check(text) {
-  const signal = shown;
-  let mark;
-  try {
-    const { readings } = await ask("coins/number", { text, comma: current().comma }, signal);
-    if (readings.map(String).includes(String(steps[filled].value))) return goTo(filled + 1, true);
-    mark = readings.length ? `× It is not ${readings.join(" or ")}. Try again.` : "Type a number, such as 12 or -0.5.";
-  } catch (error) {
-    if (signal.aborted) return;
-    if (!(error instanceof Refusal)) throw error;
-    mark = error.message;
-  }
-  say("mark", mark);
-  drawSum(true); // The praise for the answer before goes.
+/** Say why an answer was not taken, in place of any praise for the one before. */
+function sayWrong(sentence) {
+  say("mark", sentence);
+  drawSum(true);
   byId("answer").select();
+}
+
+/** Mark the answer `text`. The server reads it, as it would read a coin of the row. */
+async function check(text, signal) {
+  const { readings } = await ask("coins/number", { text, comma: current().comma }, signal);
+  if (readings.map(String).includes(String(steps[filled].value))) return goTo(filled + 1, true);
+  sayWrong(readings.length ? `× It is not ${readings.join(" or ")}. Try again.` : "Type a number, such as 12 or -0.5.");
 }
 
 byId("step-back").addEventListener("click", () => goTo(filled - 1));
@@ -132,5 +128,6 @@ byId("step").addEventListener("input", ({ target }) => goTo(Number(target.value)
 byId("quiz").addEventListener("change", ({ target }) => change({ quiz: target.checked ? 1 : undefined }, true));
 byId("question").addEventListener("submit", (event) => {
   event.preventDefault();
-  check(byId("answer").value.trim());
+  const [text, signal] = [byId("answer").value.trim(), shown];
+  attempt(() => check(text, signal), signal, ({ message }) => sayWrong(message));
 });

@@ -9,7 +9,7 @@ import { showTable } from "./stepper.js";
 const form = connect({
   id: "coins-form",
   main: "coins",
-  reading: ["comma", "count_line", "wrapped", "column"],
+  reading: ["comma", "count_line", "wrapped", "column", "summary_rows"],
   rules: [],
   example: { coins: "6 9 3 14 5 2 17 8" },
 });
