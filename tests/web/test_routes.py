@@ -22,6 +22,10 @@ from perfectplay.web.guard import host_allowed
         ("chomp/solve?position=1x1&moves=true", "chomp solve 1x1 --moves"),
         ("chomp/solve?position=1000x1000", "chomp solve 1000x1000"),
         ("chomp/solve?position=30x30&moves=true", "chomp solve 30x30 --moves"),
+        ("chomp/solve?position=4*7", "chomp solve 4x7"),
+        ("chomp/solve?position=*XX/XX.", "chomp solve *XX/XX."),
+        ("chomp/solve?position=4x7&from=1&moves=true", "chomp solve 4x7 --from 1 --moves"),
+        ("chomp/explain?position=2,5&poison=bottom-left", "chomp explain 2,5 --poison bottom-left"),
         ("chomp/explain?position=2x9", "chomp explain 2x9"),
         ("chomp/explain?position=4x6&all=true", "chomp explain 4x6 --all"),
         ("coins/solve?coins=3,10,2,1", "coins solve 3,10,2,1"),
@@ -157,7 +161,7 @@ def test_the_records_say_which_bars_cannot_be_played(start_server):
         ("chomp/solve", 400, "'position' is missing"),
         ("chomp/solve?position=", 400, "position is missing"),
         ("chomp/solve?position=%00%ff", 400, "is not a position"),
-        ("chomp/solve?position=2,3", 400, "Rows cannot grow"),
+        ("chomp/solve?position=2,3,1", 400, "Rows cannot grow"),
         ("chomp/solve?position=4x7&moves=perhaps", 400, "'moves' should be a valid boolean"),
         ("chomp/solve?position=4x7&move=true", 400, "no parameter 'move'"),
         ("chomp/solve?position=1001x1003", 413, "at most 20,000 squares"),
@@ -191,6 +195,30 @@ def test_a_bad_request_gets_a_sentence(server, request_, status, words):
     response = server.client.get(f"/api/{request_}")
     assert (response.status_code, list(response.json())) == (status, ["error"])
     assert words in response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "spelled", "values"),
+    [
+        ("chomp/solve?position=2,3", "poison=bottom-left", ["bottom-left"]),
+        ("coins/solve?coins=1,5+2,5", "comma=decimal", ["decimal", "separator"]),
+    ],
+)
+def test_a_refusal_lists_the_parameters_that_settle_it(server, request_, spelled, values):
+    refusal = server.client.get(f"/api/{request_}").json()
+    assert (spelled in refusal["error"], spelled in refusal["message"]) == (True, False)
+    assert sorted(each["value"] for each in refusal["remedies"]) == values
+    for option, _, value in map(dict.values, refusal["remedies"]):
+        assert server.client.get(f"/api/{request_}&{option}={value}").status_code == 200
+
+
+def test_a_game_is_read_and_written_in_its_notation(server):
+    notation = {"position": "2,4,4", "poison": "bottom-left", "from": 1, "level": "perfect"}
+    game = server.json("chomp/game", played="2,2", **notation)
+    assert (game["rows"], game["played"], game["reply"]) == ([4, 1, 1], [[2, 2]], [1, 4])
+    assert game["winning_bites"] == [[1, 4]]
+    mistake = server.json("chomp/game", played="2,2 1,1", **notation)["review"][-1]
+    assert (mistake["played"], mistake["better"]) == ([1, 1], [1, 4])
 
 
 def test_only_the_page_and_its_routes_are_served(server):

@@ -33,7 +33,9 @@ class ChompQuery(Query):
     def read(self) -> Reading:
         """Return the position with its notes."""
         text = re.sub(r"\A\s*(\d+) *\* *(\d+)\s*\Z", r"\1x\2", self.position)
-        reading = read_position(text, convention=self.convention)
+        # Bytes that are not text all arrive as this one symbol, which would pass for chocolate.
+        form = "rows" if "\N{REPLACEMENT CHARACTER}" in text else None
+        reading = read_position(text, form=form, convention=self.convention)
         side = max(reading.position.height, reading.position.width)
         at_most(limits.MAX_SQUARES, side, "squares a side")
         return reading
