@@ -20,11 +20,11 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
     )
 
 
-# What a comma can be, and the form of a value in each case. An underscore always groups digits.
+# What a comma can be, and the form of a value in each case. _ and the Swiss ' group digits.
 FORMS = {
-    "separator": _pattern(".", "_"),
-    "decimal": _pattern(",", "._"),
-    "thousands": _pattern(".", ",_"),
+    "separator": _pattern(".", "_'"),
+    "decimal": _pattern(",", "._'"),
+    "thousands": _pattern(".", ",_'"),
 }
 
 # What programs write where a number failed. Such a cell is a bad value, never a title.

@@ -9,11 +9,16 @@ from perfectplay.tables.lines import SAMPLE, Line, note_skipped
 SUMMARY = "a summary of the rows above it"
 
 _TOTALS = (
-    r"(?:sub|tussen|zwischen|gesamt|eind)?-?(?:totals?|totaal|totale|totalt|sum|som|summe|somme"
-    r"|suma|soma|somma|summa)|gesamt|insgesamt|razem|celkem|toplam|итого|всего|сумма|合计|合計|总计"
-    r"|סה\W?כ|סך הכו?ל|סכום|المجموع|Σ|∑"
-    r"|averages?|avg|mean|gemiddelde?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|ממוצע"
+    r"(?:sub|tussen|zwischen|gesamt|eind|sous)?-?(?:totals?|totaal|totale|totales|totalt|totaux"
+    r"|sum|som|summe|somme|suma|soma|somma|summa)|gesamt|insgesamt|gesamtergebnis|razem|ogółem"
+    r"|celkem|součet|spolu|ukupno|skupaj|összesen|yhteensä|i alt|toplam|jumlah|tổng(?: cộng)?"
+    r"|итого?|всего|сумма|разом|всього|общо|σύνολο|合计|合計|总计|總計|小计|小計|합계|총계|รวม|कुल"
+    r"|סה\W?כ|סך הכו?ל|סכום|المجموع|الإجمالي|جمع|Σ|∑"
+    r"|averages?|avg|mean|gemiddelde?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|średnia"
+    r"|průměr|átlag|keskiarvo|medelvärde|gennemsnit|gjennomsnitt|ortalama|rata-rata|среднее"
+    r"|середнє|μέσος όρος|平均[值値]?|평균|औसत|ממוצע|المتوسط"
 )
+_MENTION = re.compile(rf"(?i)(?<!\w)(?:{_TOTALS})(?![^\W\d])")
 _TOTAL = re.compile(
     rf"(?i)(?:(?:grand|overall|class) )?(?:{_TOTALS})(?:\W*| *[:(].*| (?:of|van|général)\b.*)"
 )
@@ -27,6 +32,11 @@ _STATISTIC = re.compile(
 def names_a_total(row: Record) -> bool:
     """Say whether a cell of `row` calls it a total or an average."""
     return any(map(_TOTAL.fullmatch, row.cells))
+
+
+def mentions_a_total(text: str) -> bool:
+    """Say whether any word of `text` does so, as in `Fruit total`. That alone proves little."""
+    return bool(_MENTION.search(text))
 
 
 def names_a_statistic(row: Record) -> bool:

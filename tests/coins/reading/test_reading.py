@@ -163,7 +163,7 @@ def test_values(text, options, coins):
         ("50¢ $1", "not converted"),
         ("5\n3 10 2 1", "not as a count"),
         ("1,5;2,5", "decimal marks"),
-        (TABLE + "Total,99", "line 6 as a coin"),
+        (TABLE + "Total,99", "line 6, 'Total 99', as a coin"),
     ],
 )
 def test_doubts_are_voiced(text, words):

@@ -39,6 +39,12 @@ def offered(data, **options):
         TABLE + ",8.5\n,34",
         TABLE + "Average,9",
         TABLE + "Grand total:,34",
+        TABLE + "Total,35",
+        TABLE + "Total value,34\nAverage per coin,8.5",
+        TABLE + "----,----\n합계,34",
+        TABLE.replace("c,", "A total,26\nc,") + "B total,8\nGrand total,34",
+        TABLE.replace("c,", ",26\nc,") + ",8\n,34",
+        "| name | value |\n|---|--:|\n| a | 6 |\n| b | 20 |\n| c | 3 |\n| d | 5 |\n| Total | 34 |",
         TABLE + "\nYhteensä,34\nKeskiarvo,8.5",
         TABLE + "Count,4\nMin,3\nMax,20\nSum,34\nStd dev,7.77",
         TABLE.replace("d,", "Max,") + "Total,34",
@@ -64,11 +70,22 @@ def test_a_labelled_total_under_bare_values(foot):
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
-        (TABLE + "Yhteensä,34", 1),
-        (TABLE + "Keskiarvo,8.5", 1),
+        (TABLE + "Guztira,34", 1),
+        (TABLE + "Batez beste,8.5", 1),
+        (TABLE + "Batez beste,9", 1),
+        (TABLE + "Kopurua,4\nGuztira,34", 2),
+        (TABLE + "x,8.5\ny,7.77", 2),
+        (TABLE + "Median,5.5", 1),
+        (TABLE + ",5.5", 1),
+        (TABLE + "Total,34\nSource: my piggy bank", 2),
+        ("Value\n6\n20\n3\n5\n9", 1),
+        ("Value\n6\n20\n3\n5\nTotal\n34", 2),
+        ("Value,\n6,\n20,\n3,\n5,\n34,Total", 1),
+        ("6\n20\n3\n5\n----\n34", 1),
+        ("6 20 3 5\n34", 1),
         (TABLE + "x,8.5\ny,34", 2),
         (TABLE + "x,34\ny,20\nz,3", 3),
-        (TABLE + "Total,35", 1),
+        (TABLE + "Total,99", 1),
         (TABLE + "Exported today", 1),
         (TABLE + "Average,#DIV/0!", 1),
         ("Value\n6\n20\n3\n5\n34", 1),
@@ -83,6 +100,42 @@ def test_a_coin_that_happens_to_be_the_total_is_kept():
     assert coins("n,v\na,1\nb,2\nc,3") == coins("n,v\na,1\nb,2\nc,3\nTotal,6") == [1, 2, 3]
     assert coins(TABLE + "Max,20") == [*COINS, 20]
     assert read_row("1\n2\n3", summary_rows=0).notes == read_row("1\n2\n3\n4\n9").notes == ()
+
+
+def test_a_missing_remark_makes_no_subtotal():
+    assert coins("n,v,remark\na,1,x\nb,2,y\nc,3,\nd,9,z") == [1, 2, 3, 9]
+
+
+def test_a_total_above_the_rows_that_the_caller_skips_is_noted():
+    assert offered(TABLE + "Total,34\nThe end", summary_rows=1) == {("summary_rows", 2): COINS}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n,v\na,6\nb,20\nx,26\nc,3\nd,5\ny,8",
+        "n,v\na,6.33\nb,20.33\nc,3.33\nd,5.33\nx,35.33",
+        "a,b,c,d,e\n6,20,3,5,34",
+    ],
+)
+def test_other_sums_are_noted(text):
+    assert "as a coin, though" in read_row(text).notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        (TABLE.replace("value", "2026"), None),
+        ("year,2025,2026\na,1,6\nb,1,20\nc,1,3\nd,1,5", "2026"),
+        (",0\n0,6\n1,20\n2,3\n3,5", "2"),
+    ],
+)
+def test_a_header_that_is_a_number(text, column):
+    assert coins(text, column=column) == COINS
+
+
+def test_swiss_thousands():
+    assert coins("v\n1'000\n2\u2019500.5") == [1000, 2500.5]
 
 
 def test_a_rounded_average_is_noted():

@@ -4,7 +4,7 @@ reader      one row, by way of `plain` and `bulk`, `columns` or `sequence`
 several     a row from each line, or from each case of a judge's file
 layout      the lines that hold the values, without what `pasted` finds around them
 commas, spaces, points      what each mark between two digits means
-totals, cases               values that may be no coins
+totals, figures, cases      values that may be no coins
 """
 
 from perfectplay.coins.reading.reader import read_row

@@ -10,7 +10,7 @@ from perfectplay.coins.reading.number import parse_value
 from perfectplay.coins.reading.result import Choices
 from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.progress import Progress
-from perfectplay.tables.cells import Record, find_delimiter
+from perfectplay.tables.cells import find_delimiter
 from perfectplay.tables.lines import SAMPLE, STRIDE, Line
 from perfectplay.tables.numbers import FORMS, is_value
 from perfectplay.tables.table import Table, name_key, table_of
@@ -53,11 +53,9 @@ def read_column(
     points.note_currencies("".join(cell.text for cell in cells), notes)
     if choices.comma is None and not layout.source.is_workbook:
         points.check_points(cells, role, notes)
-    values = _parse(table, index, cells, role, progress)
+    values = _parse(table, index, cells, role, choices.summary_rows, progress)
     layout.note_gaps(notes)
-    if choices.summary_rows is not None:
-        return values
-    return totals.without_summaries(table.rows, values, layout.gaps(), notes)
+    return totals.coins_of(table.rows, index, values, layout.gaps(), choices.summary_rows, notes)
 
 
 def _delimiter(layout: Layout, role: str) -> str:
@@ -134,9 +132,9 @@ def _check_not_cut(table: Table, index: int, delimiter: str, notes: list[str]) -
 
 
 def _parse(
-    table: Table, index: int, cells: list[Line], role: str, progress: Progress
+    table: Table, index: int, cells: list[Line], role: str, skipped: int | None, progress: Progress
 ) -> list[Number]:
-    """Return the values of `cells`, which are the column at `index` of `table`."""
+    """Return the values of `cells`, the column at `index` of a `table` less `skipped` rows."""
     values = []
     for done, (row, cell) in enumerate(zip(table.rows, cells, strict=True)):
         if not done % STRIDE:
@@ -144,15 +142,8 @@ def _parse(
         try:
             values.append(parse_value(cell.text, role))
         except (InputError, TooLargeError) as error:
-            raise _at_foot(error.at(table.place(row, index)), table.rows, done, index) from None
+            follow = any(is_value(each.text) for each in cells[done + 1 :])
+            lines = [each.line for each in table.rows]
+            placed = error.at(table.place(row, index))
+            raise totals.with_remedy(placed, lines, done, follow, skipped) from None
     return values
-
-
-def _at_foot(
-    error: InputError | TooLargeError, rows: list[Record], at: int, index: int
-) -> InputError | TooLargeError:
-    """Return `error` with the way to skip row `at`, if no row under it can be a coin either."""
-    left = rows[at:]
-    if not at or len(left) > 3 or any(is_value(row.cell(index)) for row in left[1:]):
-        return error
-    return type(error)(Advice(error.message.removesuffix("."), totals.skip_remedy(len(left))))

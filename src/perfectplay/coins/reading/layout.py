@@ -1,5 +1,6 @@
 """From a text or a file to the lines that hold its values."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -7,11 +8,15 @@ from perfectplay.coins.reading import pasted
 from perfectplay.coins.reading.result import Choices, no_coins
 from perfectplay.errors import InputError, quoted
 from perfectplay.progress import Progress
-from perfectplay.tables.cells import Record, records
+from perfectplay.tables.cells import Record, find_delimiter, records
 from perfectplay.tables.lines import Line, clean, note_skipped, split_blanks, without_comments
 from perfectplay.tables.source import Source, load
 from perfectplay.tables.summaries import names_a_total
+from perfectplay.tables.table import NAME_HEADERS, name_key
 from perfectplay.tables.titles import HEADING, split_heading
+
+_LONGEST_HEADER = 10_000
+_RULE = re.compile(r"[\s|+:]*+(?:[-=_]{3,}+[\s|+:,;]*+)+")  # Above a total, or as in Markdown.
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Layout:
         inside = [at for at in self.blanks if self.body[0].number < at < self.body[-1].number]
         after = set(inside)
         spaced = len(self.body) > 2 and all(line.number + 1 in after for line in self.body[:-1])
+        if self.header and self.header.number + 1 == self.body[0].number:
+            return inside
         return [] if spaced else inside
 
     def note_gaps(self, notes: list[str]) -> None:
@@ -68,14 +75,37 @@ def layouts_of(
     if source.delimiter not in (None, ",", ";", "\t"):
         text, source = text.replace(source.delimiter or "", "\t"), source._replace(delimiter="\t")
     lines, blanks = split_blanks(text, progress)
+    if rules := {at for at, line in lines if line[0] in "-=_|+ " and _RULE.fullmatch(line)}:
+        lines, blanks = (
+            [line for line in lines if line.number not in rules],
+            sorted({*blanks, *rules}),
+        )
     layouts = []
     for block in pasted.input_blocks(without_comments(lines, notes), notes):
         if block:
             heading, body = split_heading(list(map(pasted.without_declaration, block)))
+            if len(body) > 1 and _is_header_of_numbers(*body[:2], choices.column):
+                heading, body = [*heading, body[0]], body[1:]
             layouts.append(Layout(source, heading, _without_last(body, choices), blanks))
     if not layouts:
         raise no_coins(1)
     return layouts
+
+
+def is_header(line: Line) -> bool:
+    """Say whether `line` starts with the header of a column of names."""
+    row = next(records([line], find_delimiter([line]) or " ", strict=False))
+    return len(row.cells) > 1 and name_key(row.cells[0]) in NAME_HEADERS - {"case", "game"}
+
+
+def _is_header_of_numbers(line: Line, below: Line, column: str | None) -> bool:
+    """Say whether `line` is a header such as `name,2026`, or the `,0,1` that pandas writes."""
+    if line.text[0].isdecimal() or max(len(line.text), len(below.text)) > _LONGEST_HEADER:
+        return False
+    if re.match(r"[,;\t]0(?:[,;\t]1\b|$)", line.text):
+        return bool(re.match(r"0[,;\t]", below.text))
+    asked = len(column or "") > 3 and column in re.split(r"[,;\t]", line.text)
+    return asked or (is_header(line) and not is_header(below))
 
 
 def _without_last(body: list[Line], choices: Choices) -> list[Line]:

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from perfectplay.coins.reading import spaces
-from perfectplay.coins.reading.layout import Layout
+from perfectplay.coins.reading.layout import Layout, is_header
 from perfectplay.errors import InputError
-from perfectplay.tables.cells import find_delimiter, records
+from perfectplay.tables.cells import find_delimiter
 from perfectplay.tables.lines import Line
 from perfectplay.tables.numbers import is_value, unquoted
 from perfectplay.tables.table import NAME_HEADERS, Table, name_key, table_of
@@ -87,12 +87,6 @@ def _has_names(table: Table, index: int) -> bool:
         return True
     cells = [row.cell(index) for row in table.rows]
     return all(map(_is_word, cells)) and (index == 0 or len(set(cells)) == len(cells))
-
-
-def is_header(line: Line) -> bool:
-    """Say whether `line` starts with the header of a column of names."""
-    row = next(records([line], find_delimiter([line]) or " ", strict=False))
-    return len(row.cells) > 1 and name_key(row.cells[0]) in NAME_HEADERS - {"case", "game"}
 
 
 def _from_lines(layout: Layout) -> list[NamedLine]:

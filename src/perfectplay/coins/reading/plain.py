@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from perfectplay.coins.reading import cases, sequence, totals
+from perfectplay.coins.reading import cases, figures, sequence
 from perfectplay.coins.reading.result import Reading
 from perfectplay.coins.row import row_of_units
 from perfectplay.progress import Progress
@@ -53,7 +53,7 @@ def read_plain(
         int(values[0]), len(values) - 1, alone, found.one_a_line, count_line, notes
     )
     if found.one_a_line and not (counted or bracketed):
-        totals.note_doubt_in_bulk(values, notes)
+        figures.note_doubt(figures.column_of_units(values), bool(heading), None, notes)
     bare = found.only_spaces and not (heading or bracketed or data[stop:].strip())
     if bare and count_line is None and not counted and (is_file or found.first_alone):
         cases.note_cases(cases.remedy_for(values, marked=False), notes)

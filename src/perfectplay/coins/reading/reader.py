@@ -5,13 +5,24 @@ from dataclasses import replace
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number
-from perfectplay.coins.reading import cases, columns, pasted, points, sequence, spaces, totals
+from perfectplay.coins.reading import (
+    cases,
+    columns,
+    figures,
+    pasted,
+    points,
+    sequence,
+    spaces,
+    totals,
+)
 from perfectplay.coins.reading.layout import Layout, layouts_of
 from perfectplay.coins.reading.plain import BULK_FROM, read_plain
 from perfectplay.coins.reading.result import Choices, Reading, reading_of
-from perfectplay.errors import InputError
+from perfectplay.errors import InputError, PerfectPlayError
 from perfectplay.progress import Progress, part_of, unreported
+from perfectplay.tables.lines import Line
 from perfectplay.tables.summaries import without_summary_lines
+from perfectplay.tables.titles import makeup_of
 
 
 def read_row(
@@ -85,7 +96,10 @@ def _read_sequence(
     if choices.comma is None and not layout.source.is_workbook:
         points.check_points(layout.body, role, notes)
     layout.skip_heading(notes)
-    values, widths = sequence.parse_lines(layout.body, role, progress)
+    try:
+        values, widths = sequence.parse_lines(layout.body, role, progress)
+    except InputError as error:
+        raise _at_foot(error, layout.body, choices.summary_rows) from None
     alone, one_a_line = widths[0] == 1 and not bracketed, len(values) == len(widths)
     if sequence.starts_with_count(
         values[0], len(values) - 1, alone, one_a_line, choices.count_line, notes
@@ -94,12 +108,35 @@ def _read_sequence(
     as_cases = [] if bracketed else _as_cases(layout, values, widths, choices, is_file)
     if one_a_line and not bracketed:
         layout.note_gaps(notes)
-        if choices.summary_rows is None:
-            totals.note_doubt(values, notes)
+        column = figures.column_of(values)
+        figures.note_doubt(column, bool(layout.heading), choices.summary_rows, notes)
     elif not (choices.wrapped or bracketed or (alone and len(widths) == 2)):
         sequence.check_wrapping(widths, layout.header, as_cases, notes)
+        _note_last(layout, values, widths, choices.summary_rows, notes)
     cases.note_cases(as_cases, notes)
     return values
+
+
+def _at_foot(error: InputError, body: list[Line], skipped: int | None) -> PerfectPlayError:
+    """Return `error`, with the way to skip its line if that is at the foot of the `body`."""
+    for at in range(len(body))[-figures.MAX_SUMMARY_ROWS :]:
+        if error.message.startswith(f"Line {body[at].number},"):
+            # One number under a word is what the word announces.
+            follow = sum(not makeup_of(line).words for line in body[at + 1 :]) > 1
+            return totals.with_remedy(error, body, at, follow, skipped)
+    return error
+
+
+def _note_last(
+    layout: Layout, values: list[Number], widths: list[int], skipped: int | None, notes: list[str]
+) -> None:
+    """Add to `notes` if the last value may sum up a row: under it, or in a column of its own."""
+    under = len(widths) > 1 and widths[-1] == 1
+    beside = len(widths) == 1 and layout.header and makeup_of(layout.header).words == widths[0]
+    if skipped != 0 and (under or beside) and len(values) > 2:
+        column = figures.column_of(values)._replace(last=values[-1:])
+        if doubt := figures.find_doubt(column, headed=False):
+            notes.append(Advice(doubt[1], *[figures.skip_remedy(1 + (skipped or 0))] * under))
 
 
 def _without_summary_lines(layout: Layout, choices: Choices, notes: list[str]) -> Layout:

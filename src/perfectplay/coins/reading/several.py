@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 
 from perfectplay.coins.exact import Number
 from perfectplay.coins.reading import cases, names, pasted, points, sequence, spaces
-from perfectplay.coins.reading.layout import Layout, layouts_of
+from perfectplay.coins.reading.layout import Layout, is_header, layouts_of
 from perfectplay.coins.reading.result import Choices, Reading, reading_of
 from perfectplay.progress import Progress, part_of, unreported
 from perfectplay.tables.lines import Line
@@ -44,10 +44,12 @@ def read_each_line(
 def _row_lines(layout: Layout, choices: Choices, notes: list[str]) -> list[names.NamedLine]:
     """Return the text of each row, with its name. Adds to `notes`."""
     heading, body, header = layout.heading, layout.body, layout.header
-    if header and not names.is_header(header) and re.search(r"^\W*\d|\d[\s,;]+-?\d", header.text):
+    if (
+        header
+        and not is_header(header)
+        and re.search(r"^[^\w,;\t]*\d|^(?![,;\t]0).*\d[\s,;]+-?\d", header.text)
+    ):
         heading, body = heading[:-1], [header, *body]  # Else every answer would move up by one.
-    elif len(body) > 1 and names.is_header(body[0]) and not names.is_header(body[1]):
-        heading, body = [*heading, body[0]], body[1:]  # As in name,1,2,3.
     if choices.summary_rows is None:
         body = without_summary_lines(body, notes)
     return names.named_lines(replace(layout, heading=heading, body=body), choices.column, notes)

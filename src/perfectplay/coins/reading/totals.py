@@ -1,144 +1,192 @@
-"""Totals and averages under a column, which must never become coins in silence.
+"""Totals and averages in a table, which must never become coins in silence.
 
 A row is skipped when its value sums up those above it and its looks say so too. When only one of
 the two does, it stays a coin and gets a note: the 3 under 1 and 2 may well be one.
 """
 
-from collections.abc import Sequence
-from decimal import MAX_PREC, Decimal, localcontext
-from fractions import Fraction
+import re
+from decimal import MAX_PREC, localcontext
+from typing import NamedTuple
 
 from perfectplay.advice import Advice, Remedy
-from perfectplay.coins.exact import Number, format_number
-from perfectplay.coins.units import Units, total
-from perfectplay.errors import quoted
+from perfectplay.coins.exact import Number
+from perfectplay.coins.reading import figures
+from perfectplay.coins.reading.figures import MAX_SUMMARY_ROWS, exact_sum, skip_remedy
+from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.prose import counted
 from perfectplay.tables.cells import Record
-from perfectplay.tables.lines import note_skipped
-from perfectplay.tables.summaries import names_a_statistic, names_a_total
-
-MAX_SUMMARY_ROWS = 8
-_FLOAT_ERROR = Fraction(1, 10**14)
+from perfectplay.tables.lines import Line, note_skipped
+from perfectplay.tables.summaries import mentions_a_total, names_a_statistic
 
 
-def _sums_up(value: Number, above: Fraction, count: int, rounded: bool = False) -> str | None:
-    """Say whether `value` is the "total" or the "average" of `count` values that add to `above`.
+class Entry(NamedTuple):
+    """A row of a table, with its value and its looks."""
 
-    Decimals may have been rounded, and so may a whole number if `rounded` says so.
-    """
-    places = -int(value.as_tuple().exponent) if isinstance(value, Decimal) else 0
-    slack = Fraction(1, 2 * 10**places) if places > 0 else Fraction(rounded, 2)
-    for kind, exact in (("total", above), ("average", above / count)):
-        if abs(Fraction(value) - exact) <= max(slack, abs(exact) * _FLOAT_ERROR * (places > 0)):
-            return kind
-    return None
+    row: Record
+    value: Number
+    labelled: bool
+    """Whether it calls itself a total or an average."""
+    bare: bool
+    """Whether it lacks a cell that the first row has, and most others."""
 
 
-def _sum(values: Sequence[Number]) -> Fraction:
-    """Add `values` exactly."""
-    with localcontext(prec=MAX_PREC):
-        return Fraction(sum(values))
+def _entries(rows: list[Record], index: int, values: list[Number]) -> list[Entry]:
+    """Return the entries for `rows`, whose column at `index` holds the `values`."""
+    usual = [
+        at
+        for at in range(len(rows[0].cells))
+        if rows[0].cell(at) and 2 * sum(bool(row.cell(at)) for row in rows) >= len(rows)
+    ]
+    entries = []
+    for row, value in zip(rows, values, strict=True):
+        # Where a row has a name, a label to the right of its value belongs to something else.
+        left = " ".join(row.cells[:index])
+        label = left if re.search(r"[^\W\d]", left) else " ".join(row.cells)
+        bare = not all(map(row.cell, usual))
+        entries.append(Entry(row, value, mentions_a_total(label), bare))
+    return entries
 
 
-def skip_remedy(count: int) -> Remedy:
-    """Return the remedy that leaves out the last `count` rows."""
-    rows = "the last row" if count == 1 else f"the last {count} rows"
-    return Remedy("summary_rows", f"skips {rows}", count)
-
-
-def note_doubt(values: Sequence[Number], notes: list[str]) -> None:
-    """Add to `notes` if the last of the `values` in a column may sum up the others."""
-    _note_doubt(values[-MAX_SUMMARY_ROWS:], _sum(values), len(values), notes)
-
-
-def note_doubt_in_bulk(units: Units, notes: list[str]) -> None:
-    """Do the same for an array of whole numbers."""
-    last = list(map(int, units[-MAX_SUMMARY_ROWS:]))
-    _note_doubt(last, Fraction(total(units)), len(units), notes)
-
-
-def _note_doubt(last: Sequence[Number], whole: Fraction, count: int, notes: list[str]) -> None:
-    """Do so for `count` values that add up to `whole`, and end in `last`."""
-    for size in range(min(len(last), count - 2), 0, -1):
-        above = whole - _sum(last[-size:])
-        kinds = [_sums_up(value, above, count - size) for value in last[-size:]]
-        # Other figures may follow a total, but 1, 2, 3, 4 is too common a start to doubt.
-        if kinds[0] and (size == 1 or ("total" in kinds and (all(kinds) or count - size > 3))):
-            value = quoted(format_number(last[-size]))
-            cause = f"Read {value} as a coin, though it is the {kinds[0]} of the values above it"
-            notes.append(Advice(cause, skip_remedy(size)))
-            return
-
-
-def without_summaries(
-    rows: list[Record], values: list[Number], gaps: list[int], notes: list[str]
+def coins_of(
+    rows: list[Record],
+    index: int,
+    values: list[Number],
+    gaps: list[int],
+    skipped: int | None,
+    notes: list[str],
 ) -> list[Number]:
-    """Return the `values` of a table's `rows` that are coins. `gaps` are its blank lines."""
-    named = {row.number for row in rows if names_a_total(row)}
-    if named:
-        rows, values = _without_subtotals(rows, values, notes)
-    size = _count_summaries(rows, values, gaps)
-    end = len(rows) - size
-    if size:
-        more = f", and the {counted(size - 1, 'row')} under it," * (size > 1) or ","
-        cause = (
-            f"Skipped line {rows[end].number}, {quoted(rows[end].line.text)}{more} as a total or "
-            "other summary of the values above"
-        )
-        notes.append(Advice(cause, Remedy("summary_rows", "reads every row as a coin", 0)))
-    labelled = [at for at in range(end) if rows[at].number in named]
-    for at in labelled[:3]:
-        remedies = [skip_remedy(len(rows) - at)] if at and len(rows) - at <= 3 else []
-        cause = f"Read line {rows[at].number} as a coin, since it is not the others' total"
-        notes.append(Advice(cause, *remedies))
-    if not size and not labelled:
-        note_doubt(values, notes)
-    return values[:end]
+    """Return which `values`, from the column at `index` of `rows`, are coins. Adds to `notes`.
+
+    `gaps` are the table's blank lines. `skipped` is the caller's count of summary rows, which
+    have gone already; with it, no more are left out.
+    """
+    if skipped == 0:
+        return values
+    entries = _entries(rows, index, values)
+    size = 0
+    if skipped is None:
+        if not (size := _count_summaries(entries, gaps)) or _subtotals(entries[:-size]):
+            entries = _without_subtotals(entries, notes)
+            size = _count_summaries(entries, gaps)
+        if size:
+            _note_summaries(entries[-size].row, size, notes)
+    coins = entries[: len(entries) - size]
+    _note_doubts(coins, [row.number for row in rows], skipped or 0, notes)
+    return [entry.value for entry in coins]
 
 
-def _without_subtotals(
-    rows: list[Record], values: list[Number], notes: list[str]
-) -> tuple[list[Record], list[Number]]:
-    """Leave out the labelled totals of groups, above the last row of coins. Adds to `notes`."""
-    end = len(rows)
-    while end and names_a_statistic(rows[end - 1]):
-        end -= 1
-    subtotals, start = [], 0
-    for at in range(end):
-        if at > start and names_a_total(rows[at]) and _sum(values[start:at]) == values[at]:
-            subtotals.append(at)
-            start = at + 1
-    note_skipped([rows[at].line for at in subtotals], "a subtotal", notes)
-    kept = sorted(set(range(len(rows))).difference(subtotals)) if subtotals else range(len(rows))
-    return [rows[at] for at in kept], [values[at] for at in kept]
+def _note_summaries(first: Record, size: int, notes: list[str]) -> None:
+    """Add to `notes` that `size` rows were left out, from the `first` on."""
+    more = f", and the {counted(size - 1, 'row')} under it," * (size > 1) or ","
+    cause = (
+        f"Skipped line {first.number}, {quoted(first.line.text)}{more} as a total or other "
+        "summary of the values above"
+    )
+    notes.append(Advice(cause, Remedy("summary_rows", "reads every row as a coin", 0)))
 
 
-def _count_summaries(rows: list[Record], values: list[Number], gaps: list[int]) -> int:
-    """Return how many of the last `rows` are summaries, by both their looks and their `values`."""
-    whole = _sum(values)
-    for size in range(min(MAX_SUMMARY_ROWS, len(rows) - 1), 0, -1):
-        end = len(rows) - size
-        above = whole - _sum(values[end:])
-        kinds = [_sums_up(value, above, end, rounded=True) for value in values[end:]]
-        labelled = any(map(names_a_total, rows[end:]))
+def _subtotals(entries: list[Entry], marked: bool = True) -> list[int]:
+    """Return which `entries` add up those since the last such; if `marked`, by their looks too."""
+    found: list[int] = []
+    group: Number = 0
+    size = 0
+    with localcontext(prec=MAX_PREC):
+        for at, (_, value, labelled, bare) in enumerate(entries):
+            if value == group and (size > 0 if labelled else size > 1 and (bare or not marked)):
+                found.append(at)
+                group = size = 0
+            else:
+                group, size = group + value, size + 1
+    return found
+
+
+def _without_subtotals(entries: list[Entry], notes: list[str]) -> list[Entry]:
+    """Leave out the totals of groups, adding them to `notes`."""
+    subtotals = _subtotals(entries)
+    if len(subtotals) == 1 and not entries[subtotals[0]].labelled:
+        return entries  # One may be chance.
+    note_skipped([entries[at].row.line for at in subtotals], "a subtotal", notes)
+    skipped = set(subtotals)
+    return [entry for at, entry in enumerate(entries) if at not in skipped]
+
+
+def _count_summaries(entries: list[Entry], gaps: list[int]) -> int:
+    """Return how many of the last `entries` are summaries, by both their looks and their values."""
+    whole = exact_sum([entry.value for entry in entries])
+    for size in range(min(MAX_SUMMARY_ROWS, len(entries) - 1), 0, -1):
+        foot, count = entries[-size:], len(entries) - size
+        above = whole - exact_sum([entry.value for entry in foot])
+        kinds = [
+            figures.sums_up(entry.value, above, count, rounded=True)
+            or (entry.labelled and figures.nearly_adds_up(entry.value, above, count) and "total")
+            for entry in foot
+        ]
+        labelled = any(entry.labelled for entry in foot)
+        parted = bool(gaps) and entries[count - 1].row.number < gaps[0] < foot[0].row.number
+        apart = count > 1 and not any(entry.bare for entry in entries[:count])
         looks = (
-            (labelled and names_a_statistic(row)) or (kind and _stands_apart(row, rows[:end], gaps))
-            for row, kind in zip(rows[end:], kinds, strict=True)
+            entry.labelled
+            or (labelled and names_a_statistic(entry.row))
+            or (kind and ((entry.bare and apart) or (parted and count > 1)))
+            for entry, kind in zip(foot, kinds, strict=True)
         )
         # A coin of someone called Max moves an average too little to be told by that alone.
-        sure = "total" in kinds or (any(kinds) and (kinds[0] or names_a_total(rows[end])))
+        sure = "total" in kinds or (any(kinds) and (kinds[0] or foot[0].labelled))
         if sure and all(looks):
             return size
     return 0
 
 
-def _stands_apart(row: Record, above: list[Record], gaps: list[int]) -> bool:
-    """Say whether `row` lacks a cell that all those `above` have, or is under the only gap."""
-    if len(above) < 2:
-        return False
-    if gaps and above[-1].number < gaps[0] < row.number:
-        return True
-    return any(
-        not row.cell(index) and all(each.cell(index) for each in above)
-        for index in range(len(above[0].cells))
-    )
+def _may_be_a_figure(entry: Entry) -> bool:
+    """Say whether `entry` has the looks of a count, a median or the like. A lone n is a letter."""
+    return entry.bare or (names_a_statistic(entry.row) and "n" not in entry.row.cells)
+
+
+def _note_doubts(coins: list[Entry], lines: list[int], skipped: int, notes: list[str]) -> None:
+    """Add to `notes` any of the `coins` that has the looks or the value of a summary.
+
+    `lines` has the number of each row of the table, under which `skipped` more were left out.
+    """
+    odd = {at for at, entry in enumerate(coins) if entry.labelled}
+    end = len(coins)
+    while end > 1 and _may_be_a_figure(coins[end - 1]):
+        end -= 1
+    if len(coins) == len(lines) and not any(entry.bare for entry in coins[:end]):
+        odd.update(range(end, len(coins))[:1])
+    odd.update(_subtotals(coins))
+    groups = _subtotals(coins, marked=False)
+    if len(groups) > 1 and groups[-1] >= len(coins) - 2:
+        odd.update(groups)
+    causes = {
+        at: f"Read line {coins[at].row.number}, {quoted(coins[at].row.line.text)}, as a coin, "
+        "though it may sum up others"
+        for at in sorted(odd)[:3]
+    }
+    column = figures.column_of([entry.value for entry in coins])
+    if len(coins) == len(lines) and (doubt := figures.find_doubt(column, headed=True)):
+        end = len(coins) - doubt[0]
+        causes = {at: cause for at, cause in causes.items() if at < end} | {end: doubt[1]}
+    for at, cause in sorted(causes.items()):
+        left = len(lines) - lines.index(coins[at].row.number)
+        at_foot = at and at >= min(end, len(coins) - 2)
+        notes.append(Advice(cause, *[skip_remedy(left + skipped)] * bool(at_foot)))
+
+
+def with_remedy(
+    error: InputError | TooLargeError,
+    lines: list[Line],
+    at: int,
+    coins_follow: bool,
+    skipped: int | None,
+) -> InputError | TooLargeError:
+    """Return the `error` in line `at` of `lines`, with the way to skip it if it may be a footer.
+
+    A footer starts at a labelled total, or else there unless `coins_follow`. `skipped` lines have
+    been left out already.
+    """
+    near = range(max(1, len(lines) - MAX_SUMMARY_ROWS), len(lines))
+    labelled = [index for index in near if mentions_a_total(lines[index].text)]
+    if at not in near or not (labelled or (len(lines) - at <= 3 and not coins_follow)):
+        return error
+    remedy = skip_remedy(len(lines) - min([at, *labelled]) + (skipped or 0))
+    return type(error)(Advice(error.message.removesuffix("."), remedy))
