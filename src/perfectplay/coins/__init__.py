@@ -13,6 +13,7 @@ from perfectplay.coins.game import review
 from perfectplay.coins.players import greedy, perfect
 from perfectplay.coins.reading import Reading, read_row
 from perfectplay.coins.row import Row, Side
+from perfectplay.coins.rules import Rules
 from perfectplay.coins.solver import Solution, final_totals, solve
 from perfectplay.coins.tabulation import Cell, Table
 
@@ -22,6 +23,7 @@ __all__ = [
     "Game",
     "Reading",
     "Row",
+    "Rules",
     "Side",
     "Solution",
     "Table",

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number, format_number
+from perfectplay.coins.naming import amount, taking
 from perfectplay.coins.odd_or_even import odd_or_even, place_totals
 from perfectplay.coins.players import greedy, perfect
-from perfectplay.coins.row import Row, Side, as_row, parse_side
+from perfectplay.coins.row import Move, Row, moves_of, play_out
+from perfectplay.coins.rules import USUAL, Keywords, Rules
 from perfectplay.coins.solver import Solution, final_totals, solve
+from perfectplay.coins.variants import sentences
+from perfectplay.coins.variants.moves import write_line
+from perfectplay.coins.variants.position import Position, under
 from perfectplay.errors import TooLargeError
 from perfectplay.game import Match, Player, leader
 from perfectplay.prose import Block, as_html, as_text, columns
@@ -53,7 +58,7 @@ class Explanation:
     solution: Solution
     greedy: Trial
     odd_or_even: Trial | None
-    """None where the number of coins is odd."""
+    """None where the number of coins is odd, and under other rules than the usual."""
     blocks: tuple[Block, ...]
     abridged: bool = False
     """Whether `all_moves` would give more of the game than this does."""
@@ -74,9 +79,14 @@ class Explanation:
         return as_html(self.blocks)
 
 
-def explain(coins: Iterable[object], *, all_moves: bool = False) -> Explanation:
-    """Walk through a perfect game on `coins`. A long game is cut short, unless `all_moves`."""
-    row = as_row(coins)
+def explain(
+    coins: Iterable[object], *, all_moves: bool = False, **rules: Unpack[Keywords]
+) -> Explanation:
+    """Walk through a perfect game on `coins`. A long game is cut short, unless `all_moves`.
+
+    Under other `rules`, it states them and their recurrence first.
+    """
+    row = under(coins, Rules(**rules))
     if (count := len(row)) > MAX_EXPLAINED_COINS:
         raise TooLargeError(
             Advice(
@@ -85,23 +95,43 @@ def explain(coins: Iterable[object], *, all_moves: bool = False) -> Explanation:
                 Remedy("coins.solve()", "gives the game without the reasons"),
             )
         )
-    row = Row(row)  # What has been taken already plays no part.
-    solution = solve(row, line=True)
-    line = solution.line or ""
-    by_greed = _trial(row, GREEDY_RULE, greedy)
-    by_places = None if count % 2 else _places_trial(row)
+    row = row.afresh()  # What has been taken already plays no part.
+    solution, usual = solve(row, line=True), row.rules == USUAL
+    moves = moves_of(solution.line or "")
+    greed = f"The greedy strategy {sentences.greed(row.rules)}. It never looks further."
+    by_greed = _trial(row, GREEDY_RULE if usual else greed, greedy)
+    by_places = _places_trial(row) if usual and count % 2 == 0 else None
 
-    blocks = [Block(verdict(row, solution)), Block(PRINCIPLE)]
-    blocks += map(Block, walk(row, line if all_moves else line[:SHOWN_MOVES]))
-    if abridged := not all_moves and count > SHOWN_MOVES:
-        blocks.append(Block(f"The game goes on to move {count:,}."))
-    blocks += [Block(by_greed.text), Block(by_places.text if by_places else NO_PLACES)]
+    blocks = [Block(verdict(row, solution))]
+    if usual:
+        blocks.append(Block(PRINCIPLE))
+    else:
+        blocks += [Block(sentences.statement(row.rules)), *sentences.recurrence(row.rules)]
+    blocks += map(Block, walk(row, " ".join(moves if all_moves else moves[:SHOWN_MOVES])))
+    if abridged := not all_moves and len(moves) > SHOWN_MOVES:
+        blocks.append(Block(f"The game goes on to move {len(moves):,}."))
+    # A first player who is greedy by the rules has no other strategy to be compared with.
+    if not row.rules.greedy[0]:
+        blocks.append(Block(by_greed.text))
+        blocks += [Block(by_places.text if by_places else NO_PLACES)] * usual
+        blocks.append(
+            _comparison({"perfect": solution, "greedy": by_greed, "odd-or-even": by_places})
+        )
+    return Explanation(solution, by_greed, by_places, tuple(blocks), abridged)
+
+
+def _comparison(plays: dict[str, Solution | Trial | None]) -> Block:
+    """Set the totals and the games of the first player's strategies side by side."""
     grid = [["first player", "gets", "opponent gets", "game"]]
-    for name, play in (("perfect", solution), ("greedy", by_greed), ("odd-or-even", by_places)):
+    for name, play in plays.items():
         if play:
-            game = (play.line or "")[:SHOWN_MOVES] + "..." * (count > SHOWN_MOVES)
+            line = play.line or ""
+            # A line with spaces is cut at one, so that its last move is whole.
+            game = (
+                line if len(line) <= SHOWN_MOVES else f"{line[:SHOWN_MOVES].rsplit(' ', 1)[0]}..."
+            )
             grid.append([name, format_number(play.first), format_number(play.second), game])
-    return Explanation(solution, by_greed, by_places, (*blocks, columns(grid)), abridged)
+    return columns(grid)
 
 
 def result(solution: Solution) -> str:
@@ -113,27 +143,27 @@ def result(solution: Solution) -> str:
 def verdict(row: Row, solution: Solution) -> str:
     """Say how `row` ends with perfect play."""
     first, second = format_number(solution.first), format_number(solution.second)
+    play = "greedy against perfect play" if row.rules.greedy[0] else "perfect play against greedy"
+    play = ("perfect play", play, "greedy play")[sum(row.rules.greedy)]
     return (
-        f"With perfect play on {row}, the first player gets {first} and the second {second}, "
-        f"so {result(solution)}."
+        f"With {play} on {'the circle ' * row.is_ring}{row}, the first player gets {first} "
+        f"and the second {second}, so {result(solution)}."
     )
 
 
 def walk(row: Row, line: str) -> list[str]:
-    """Give each move of the perfect game `line`, a string of L and R, with its reason."""
-    sentences = []
-    for number, side in enumerate(map(parse_side, line), start=1):
-        taken, after = _coin(row, side), row.after(side)
-        sentences.append(
-            f"Move {number}: the {_PLAYERS[row.seat]} player takes {taken}, for a total of "
-            f"{format_number(after.taken[row.seat])}. {reason(row, side)}"
-        )
-        row = after
-    return sentences
+    """Give each move of the perfect game `line` with its reason."""
+    return [
+        f"Move {number}: the {_PLAYERS[before.seat]} player takes {_coin(before, move)}, for a "
+        f"total of {format_number(after.taken[before.seat])}. {reason(before, move)}"
+        for number, (before, move, after) in enumerate(play_out(row, line), start=1)
+    ]
 
 
-def reason(row: Row, side: Side) -> str:
+def reason(row: Row, side: Move) -> str:
     """Weigh taking the end `side` against taking the other, by what each leaves the opponent."""
+    if isinstance(row, Position):
+        return sentences.reason(row, side)
     if len(row) == 1:
         return "It is the last coin."
     left, other = row.after(side), row.after("right" if side == "left" else "left")
@@ -151,24 +181,27 @@ def reason(row: Row, side: Side) -> str:
     )
 
 
-def _coin(row: Row, side: Side) -> str:
-    """Name the coin at one end."""
-    return f"the {format_number(row.end(side))}" + f" on the {side}" * (len(row) > 1)
+def _coin(row: Row, move: Move) -> str:
+    """Name the coins of `move`, and where they lie unless there is only one coin."""
+    return taking(row, move) if len(row) > 1 else f"the {amount(row, move)}"
 
 
-def _trial(start: Row, rule: str, player: Player[Row, Side]) -> Trial:
+def _trial(start: Row, rule: str, player: Player[Row, Move]) -> Trial:
     """Let `player` open against perfect play. Its text is `rule`, and then how it fares."""
-    match: Match[Row, Side] = Match(start)
-    line = "".join(side[0].upper() for _, side in match.run(player, perfect))
+    match: Match[Row, Move] = Match(start)
+    line = write_line([move for _, move in match.run(player, perfect)], start.rules)
     first, second = match.state.taken
     best = solve(start).first
-    text = f"{rule} Moving first against a perfect opponent, it gets {format_number(first)}"
+    opponent = f"a {start.rules.against} opponent"
+    text = f"{rule} Moving first against {opponent}, it gets {format_number(first)}"
+    if start.rules.greedy[0]:
+        return Trial(first, second, line, None, f"{text}.")
     if first == best:
         return Trial(first, second, line, None, f"{text}, which is as much as perfect play.")
     turn = next(
         turn
-        for turn in range(0, len(line), 2)
-        if final_totals(match.states[turn])[match.moves[turn]][0] < best
+        for turn in range(0, len(match.moves), 2)
+        if final_totals(match.states[turn], [move := match.moves[turn]])[move][0] < best
     )
     row, side = match.states[turn], match.moves[turn]
     text += (

@@ -1,17 +1,21 @@
 """The rules: a row of coins, and taking one from either end."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, Self, TypeAlias
 
 from perfectplay.coins.exact import Number, format_number, from_units
+from perfectplay.coins.rules import USUAL, Rules
 from perfectplay.coins.units import Units, as_ints, units_from_any
 from perfectplay.errors import IllegalMoveError, InputError, TooLargeError, quoted
 
 Side: TypeAlias = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
+Move: TypeAlias = str
+"""A `Side`, or under other rules such words as "left 2", "place 3" and "places 3-5"."""
 
 MAX_RANDOM_COINS = 100_000
 
@@ -80,6 +84,16 @@ class Row:
         return reading.row
 
     @property
+    def rules(self) -> Rules:
+        """The rules of the game that this is a position of."""
+        return USUAL
+
+    @property
+    def is_ring(self) -> bool:
+        """Whether the coins lie in a ring, as under some rules they do at the start."""
+        return False
+
+    @property
     def seat(self) -> int:
         """Whose turn it is."""
         return (len(self._all) - len(self)) % 2
@@ -99,9 +113,27 @@ class Row:
         """Whether every coin is taken."""
         return not self._span
 
-    def moves(self) -> Sequence[Side]:
+    def afresh(self) -> "Row":
+        """Return the coins that are left as a new game, whose first player is the one to move."""
+        return Row(self)
+
+    def moves(self) -> Sequence[Move]:
         """Return the legal moves. The last coin can be taken from either side."""
         return () if self.is_over else SIDES
+
+    def read_move(self, text: str) -> Move:
+        """Return the legal move that `text` means, as `moves` writes it, or raise InputError."""
+        side = parse_side(text)
+        self._end_units(side)  # Refuses a move once no coin is left.
+        return side
+
+    def places(self, move: str) -> list[int]:
+        """Return where in the start the coins of `move` lie, counted from 0, in the order taken."""
+        return [self._span[0 if self.read_move(move) == "left" else -1]]
+
+    def coins_of(self, move: str) -> list[Number]:
+        """Return the coins that `move` takes."""
+        return [from_units(int(self._all[place]), self._places) for place in self.places(move)]
 
     def end(self, side: str) -> Number:
         """Return the value of the coin at one end."""
@@ -186,9 +218,13 @@ def units_of(coins: Iterable[object]) -> tuple[Units, int]:
     return row._all[row._span.start : row._span.stop], row._places
 
 
-def play_out(row: Row, line: str) -> Iterator[tuple[Side, Number, Row]]:
-    """Play `line`, a string of L and R, yielding each side, its coin and the position it leaves."""
-    for letter in line:
-        side = parse_side(letter)
-        coin, row = row.end(side), row.after(side)
-        yield side, coin, row
+def moves_of(line: str) -> list[str]:
+    """Cut a `line`, such as "RLLL" or "P3-4 L2 R1", into its moves."""
+    return re.findall(r"(?i)[lr]\d*|p\d+(?:-\d+)?|\S", line)
+
+
+def play_out(row: Row, line: str) -> Iterator[tuple[Row, Move, Row]]:
+    """Play `line`, yielding each move in full between the positions before it and after it."""
+    for short in moves_of(line):
+        before, row = row, row.after(short)
+        yield before, before.read_move(short), row

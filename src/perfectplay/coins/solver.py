@@ -1,13 +1,17 @@
 """Solving a row: checking the request, choosing the plain or the compiled code, and the answer."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from perfectplay.coins.exact import Number, format_number, from_units
 from perfectplay.coins.methods import diagonals, fusion
-from perfectplay.coins.row import SIDES, Side, as_row, units_of
+from perfectplay.coins.row import SIDES, Move, as_row, units_of
+from perfectplay.coins.rules import USUAL, Ends, Most, Rules, Style
 from perfectplay.coins.units import Units, as_ints, sums_fit_64_bits, total
+from perfectplay.coins.variants.moves import write_line
+from perfectplay.coins.variants.position import Position, under
+from perfectplay.coins.variants.solver import values_of
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.progress import Progress, part_of, unreported
 from perfectplay.prose import Block, as_html
@@ -28,13 +32,13 @@ class Solution:
 
     first: Number
     second: Number
-    best: tuple[Side, ...]
+    best: tuple[Move, ...]
     """Every first move that gets `first`, left before right."""
     line: str | None = None
-    """A whole game that ends in these totals, as L and R, if it was asked for."""
+    """A whole game that ends in these totals, as L and R or such as "P3 L2 R1", if asked for."""
 
     @property
-    def best_moves(self) -> tuple[Side, ...]:
+    def best_moves(self) -> tuple[Move, ...]:
         """`best`, by the name that every game has for it."""
         return self.best
 
@@ -48,6 +52,8 @@ class Solution:
         """Give the result in a notebook, in words."""
         first, second = map(format_number, (self.first, self.second))
         ends = "either end" if self.best[1:] else f"the {self.best[0]} end"
+        if self.best[0] not in SIDES:
+            ends = " or ".join(self.best[:10]) + " or others" * bool(self.best[10:])
         result = f"The player to move gets {first} and the other {second}, by taking {ends}."
         game = [Block(f"The whole game: {self.line}.")] if self.line else []
         return as_html([Block(result), *game])
@@ -57,7 +63,11 @@ def solve(
     coins: Iterable[object],
     *,
     method: Literal["linear", "quadratic"] = "linear",
-    against: Literal["perfect", "greedy"] = "perfect",
+    against: Style = "perfect",
+    take: Most = 1,
+    ends: Ends = "both",
+    circle: bool = False,
+    first: Style = "perfect",
     line: bool = False,
     progress: Progress | None = None,
 ) -> Solution:
@@ -66,11 +76,16 @@ def solve(
     `method` is "linear" or "quadratic". `against` is "perfect", or "greedy" for an opponent who
     takes the larger end, which needs the quadratic method whatever `method` says. `line` asks
     for a whole game too. `progress` is called now and then with the fraction done.
+
+    `take`, `ends`, `circle` and `first` change the `Rules`, and each variant has one method.
     """
     if method not in ("linear", "quadratic"):
         raise InputError("The method must be linear or quadratic.")
-    if against not in ("perfect", "greedy"):
-        raise InputError("The opponent must be perfect or greedy.")
+    rules = Rules(take, ends, circle, first, against)
+    if isinstance(coins, Position) or replace(rules, against="perfect") != USUAL:
+        position = under(coins, rules)
+        assert isinstance(position, Position)
+        return _solve_variant(position, line, progress or unreported)
     units, places = units_of(coins)
     if not len(units):
         raise InputError("The row has no coins.")
@@ -79,15 +94,32 @@ def solve(
         totals, moves = _by_fusion(units, whole, line, progress or unreported)
     else:
         totals, moves = _by_diagonals(units, against == "greedy", line, progress or unreported)
-    first = max(totals)
-    best = tuple(side for side, got in zip(SIDES, totals, strict=True) if got == first)
-    return Solution(from_units(first, places), from_units(whole - first, places), best, moves)
+    most = max(totals)
+    best = tuple(side for side, got in zip(SIDES, totals, strict=True) if got == most)
+    return Solution(from_units(most, places), from_units(whole - most, places), best, moves)
 
 
-def final_totals(row: Iterable[object]) -> dict[Side, tuple[Number, Number]]:
+def _solve_variant(position: Position, line: bool, progress: Progress) -> Solution:
+    """Return the result for the player to move in a `position` that has its own rules."""
+    if position.is_over:
+        raise InputError("The row has no coins.")
+    values, arc = values_of(position.layout, progress), position.arc
+    best = list(values.best(arc))
+    most = values.gets(arc, best[0])
+    first, second = (
+        from_units(units, position._places) for units in (most, position.layout.total(arc) - most)
+    )
+    game = [position.write(take) for _, take in values.game(arc)] if line else []
+    moves = write_line(game, position.rules) if line else None
+    return Solution(first, second, tuple(map(position.write, best)), moves)
+
+
+def final_totals(
+    row: Iterable[object], moves: Iterable[Move] | None = None
+) -> dict[Move, tuple[Number, Number]]:
     """Return, for each legal move, the totals of seats 0 and 1 after perfect play from there.
 
-    They include what each player has taken already.
+    They include what each player has taken already. `moves` asks for only some of the moves.
     """
     row = as_row(row)
     if row.is_over:
@@ -95,10 +127,16 @@ def final_totals(row: Iterable[object]) -> dict[Side, tuple[Number, Number]]:
     units, places = units_of(row)
     whole = total(units)
     first, second = row._taken
+    asked = row.moves() if moves is None else list(map(row.read_move, moves))
+    if isinstance(row, Position):
+        gets = [values_of(row.layout).gets(row.arc, row.take(move)) for move in asked]
+    else:
+        left, right = _by_fusion(units, whole, False, unreported)[0]
+        gets = [left if move == "left" else right for move in asked]
     finals = {}
-    for side, got in zip(SIDES, _by_fusion(units, whole, False, unreported)[0], strict=True):
+    for move, got in zip(asked, gets, strict=True):
         share = whole - got if row.seat else got
-        finals[side] = from_units(first + share, places), from_units(second + whole - share, places)
+        finals[move] = from_units(first + share, places), from_units(second + whole - share, places)
     return finals
 
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Unpack
 
 from perfectplay.coins.exact import Number, format_number, from_units
 from perfectplay.coins.methods import fusion
 from perfectplay.coins.row import units_of
+from perfectplay.coins.rules import USUAL, Keywords, Rules
 from perfectplay.coins.units import as_ints
+from perfectplay.coins.variants.cells import Cells
+from perfectplay.coins.variants.position import Position, under
 from perfectplay.errors import InputError, TooLargeError
 
 MAX_TABLE_COINS = 1_000
@@ -43,7 +47,7 @@ class Cell:
     j: int
     value: Number
     sources: tuple[tuple[int, int], ...]
-    """The cells (i+2,j), (i+1,j-1) and (i,j-2); none for one coin or two."""
+    """The cells (i+2,j), (i+1,j-1) and (i,j-2); none for one coin or two. A variant has its own."""
     steps: tuple[str, ...]
     """Equal expressions: the formula, the same with numbers in it, and so on down to the value."""
 
@@ -61,9 +65,13 @@ class Cell:
 class Table:
     """The table V of a row. `table[i, j]` is the most that the mover can get from coins i..j."""
 
-    def __init__(self, coins: Iterable[object]) -> None:
-        """Fill the table for `coins`, which are left unchanged."""
-        units, self._places = units_of(coins)
+    variant: Cells | None = None
+    """Under other rules than the usual, which cells there are and how they come about."""
+
+    def __init__(self, coins: Iterable[object], **rules: Unpack[Keywords]) -> None:
+        """Fill the table for `coins`, which are left unchanged, under any other `rules`."""
+        row = under(coins, Rules(**rules))
+        units, self._places = units_of(row)
         if not len(units):
             raise InputError("The row has no coins.")
         if len(units) > MAX_TABLE_COINS:
@@ -74,7 +82,14 @@ class Table:
         digits = max(self._places, sum(map(abs, self._units)).bit_length() * 3 // 10)
         if digits * len(units) ** 2 > MAX_TABLE_DIGITS:
             raise TooLargeError(f"This table would pass the limit of {MAX_TABLE_DIGITS:,} digits.")
-        self._cells = fill(self._units)
+        if isinstance(row, Position) and isinstance(start := row.afresh(), Position):
+            self.variant = Cells(start.layout)
+        self._cells = dict(self.variant.filled()) if self.variant else fill(self._units)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules that the table is filled under."""
+        return self.variant.layout.rules if self.variant else USUAL
 
     @property
     def coins(self) -> tuple[Number, ...]:
@@ -84,17 +99,21 @@ class Table:
     def __getitem__(self, cell: tuple[int, int]) -> Number:
         """Return V(i,j), or raise InputError for a cell outside the table."""
         if cell not in self._cells:
-            raise InputError(
-                f"There is no cell {cell}: V(i,j) needs 1 <= i <= j <= {len(self._units)}."
-            )
+            count = len(self._units)
+            needs = f"1 <= i <= j {'=' if self.rules.ends == 'left' else '<='} {count}"
+            if self.rules.circle:
+                needs = f"i and j from 1 to {count}, and the whole circle is V(1,{count}) alone"
+            raise InputError(f"There is no cell {cell}: V(i,j) needs {needs}.")
         return from_units(self._cells[cell], self._places)
 
     def order(self) -> Iterator[tuple[int, int]]:
         """Yield every cell in the order of filling."""
-        return filling_order(len(self._units))
+        return iter(self._cells)
 
     def path(self) -> list[tuple[int, int]]:
         """Return the cells that the perfect game of `solve` passes, from (1,n) to its last coin."""
+        if self.variant:
+            return self.variant.path()
         cells = [(1, len(self._units))]
         for letter in fusion.line(self._units)[:-1]:
             i, j = cells[-1]
@@ -104,6 +123,9 @@ class Table:
     def cell(self, i: int, j: int) -> Cell:
         """Return V(i,j) with its sum written out."""
         value = self[i, j]
+        if self.variant:
+            working = self.variant.working(i, j, self._cells.__getitem__, self._write)
+            return Cell(i, j, value, *working)
         result, first, last = format_number(value), self._units[i - 1], self._units[j - 1]
         if i == j:
             return Cell(i, j, value, (), (f"c{i}", result))
@@ -126,9 +148,9 @@ class Table:
         return format_number(from_units(units, self._places))
 
     def rows(self) -> list[list[Number | None]]:
-        """Return the table as n lists of n values, with None below the diagonal."""
+        """Return the table as n lists of n values, with None where there is no cell."""
         places = range(1, len(self._units) + 1)
-        return [[self[i, j] if i <= j else None for j in places] for i in places]
+        return [[self[i, j] if (i, j) in self._cells else None for j in places] for i in places]
 
     def to_dict(self) -> dict[str, object]:
         """Return the object that `--format json` prints, for `to_json`."""

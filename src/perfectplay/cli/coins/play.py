@@ -16,7 +16,16 @@ from perfectplay.cli.coins.options import (
     ValuesArgument,
     WrappedOption,
 )
+from perfectplay.cli.coins.rules import (
+    AgainstOption,
+    CircleOption,
+    EndsOption,
+    FirstOption,
+    TakeOption,
+    read_rules,
+)
 from perfectplay.cli.coins.text import name_moves
+from perfectplay.cli.common.explaining import print_blocks
 from perfectplay.cli.common.match import TIE, Quit, TerminalGame, ask
 from perfectplay.cli.common.options import (
     ComputerFirstOption,
@@ -26,14 +35,20 @@ from perfectplay.cli.common.options import (
     level_option,
 )
 from perfectplay.cli.common.output import note
-from perfectplay.coins import Game, Row, final_totals, format_number, solve
+from perfectplay.coins import Game, Row, Rules, final_totals, format_number, solve
 from perfectplay.coins.exact import Number
 from perfectplay.coins.explainer import reason
-from perfectplay.coins.row import Side
+from perfectplay.coins.naming import taking
+from perfectplay.coins.row import Move
+from perfectplay.coins.rules import USUAL
+from perfectplay.coins.variants.moves import how_to_write
+from perfectplay.coins.variants.sentences import statement
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.game import Match
+from perfectplay.prose import Block, aligned
 
 _RANDOM_LENGTH = 10
+_NUMBERED = 20  # The places of a longer ring would not fit under its coins.
 
 
 def _score(totals: tuple[Number, Number], user_seat: int) -> str:
@@ -45,30 +60,34 @@ def _score(totals: tuple[Number, Number], user_seat: int) -> str:
 class CoinsView:
     """How the game looks in the terminal."""
 
-    how_to_move = "Type l for the left coin or r for the right"
+    def __init__(self, rules: Rules, opens: bool) -> None:
+        """Show a game under `rules`, where the user `opens` it or the computer does."""
+        ring = f"{how_to_write(rules, True)}, and from then on " * (rules.circle and opens)
+        self.how_to_move = f"Type {ring}{how_to_write(rules, False)}"
 
-    def board(self, match: Match[Row, Side], user_seat: int) -> str:
+    def board(self, match: Match[Row, Move], user_seat: int) -> str:
         """Draw the coins that are left, and the totals so far."""
         row = match.state
-        return (
-            f"Coins: {'none left' if row.is_over else row}\nTaken: {_score(row.taken, user_seat)}"
-        )
+        coins = f"{'Circle' if row.is_ring else 'Coins'}: {'none left' if row.is_over else row}"
+        if row.is_ring and len(row) <= _NUMBERED:
+            places = map(str, range(1, len(row) + 1))
+            coins = aligned([["Circle:", *map(format_number, row)], ["Places:", *places]], 1, True)
+        return f"{coins}\nTaken: {_score(row.taken, user_seat)}"
 
-    def last_move(self, match: Match[Row, Side], by_user: bool) -> str:
-        """Say which coin was just taken."""
-        side = match.moves[-1]
-        coin = format_number(match.states[-2].end(side))
-        return f"{'You take' if by_user else 'The computer takes'} the {coin} on the {side}."
+    def last_move(self, match: Match[Row, Move], by_user: bool) -> str:
+        """Say which coins were just taken."""
+        coins = taking(match.states[-2], match.moves[-1])
+        return f"{'You take' if by_user else 'The computer takes'} {coins}."
 
-    def hint(self, match: Match[Row, Side]) -> str:
+    def hint(self, match: Match[Row, Move]) -> str:
         """Give every best move, the totals that perfect play then ends in, and the reason."""
         row = match.state
         best = solve(row).best
-        score = _score(final_totals(row)[best[0]], row.seat)
+        score = _score(final_totals(row, best[:1])[best[0]], row.seat)
         advice = f"Best move: {name_moves(row, best)}. Perfect play then ends: {score}."
         return f"{advice}\n{reason(row, best[0])}"
 
-    def verdict(self, match: Match[Row, Side], user_seat: int, result: str) -> str:
+    def verdict(self, match: Match[Row, Move], user_seat: int, result: str) -> str:
         """Give the result with the totals."""
         high, low = map(format_number, sorted(match.state.taken, reverse=True))
         return f"{result}, {high} each." if result == TIE else f"{result}, {high} to {low}."
@@ -84,6 +103,24 @@ def ask_for_row(source: Source, rng: Random) -> Row:
     return Row.random(_RANDOM_LENGTH, rng)
 
 
+def _computer_opens(rules: Rules, level: str, computer_first: bool) -> bool:
+    """Say whether the computer moves first. A greedy player has no choices, so it is never you."""
+    if all(rules.greedy):
+        raise InputError(
+            "Two greedy players leave you no move to choose; `coins solve --line` gives their game."
+        )
+    if any(rules.greedy) and level in ("easy", "medium"):
+        raise InputError(
+            f"The computer is the greedy player, so it cannot play at --level {level}."
+        )
+    if rules.greedy[1] and computer_first:
+        raise InputError(
+            "--against greedy makes the computer the second player, so it does not go with "
+            "--computer-first; --first greedy lets it start."
+        )
+    return computer_first or rules.greedy[0]
+
+
 def play(
     values: ValuesArgument = None,
     random: Annotated[int | None, typer.Option(metavar="N", help="Play N random coins.")] = None,
@@ -91,6 +128,11 @@ def play(
     computer_first: ComputerFirstOption = False,
     no_hint: NoHintOption = False,
     seed: SeedOption = None,
+    take: TakeOption = "1",
+    ends: EndsOption = "both",
+    circle: CircleOption = False,
+    first: FirstOption = "perfect",
+    against: AgainstOption = "perfect",
     file: FileOption = None,
     column: ColumnOption = None,
     count_line: CountLineOption = None,
@@ -100,6 +142,8 @@ def play(
     sheet: SheetOption = None,
 ) -> None:
     """Play against the computer. Type l or r, or hint, undo or quit."""
+    rules = read_rules(take, ends, circle, first, against)
+    computer_first = _computer_opens(rules, level, computer_first)
     source, rng = (
         Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet),
         Random(seed),
@@ -116,4 +160,7 @@ def play(
             row = source.read().row if given else ask_for_row(source, rng)
     except Quit:
         return
-    TerminalGame(Game(row), CoinsView(), computer_first).play(level, rng, not no_hint)
+    game, view = Game(row, **rules.keywords()), CoinsView(rules, not computer_first)
+    if rules != USUAL:
+        print_blocks([Block(statement(rules))])
+    TerminalGame(game, view, computer_first).play(level, rng, not no_hint)

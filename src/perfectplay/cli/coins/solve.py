@@ -17,6 +17,14 @@ from perfectplay.cli.coins.options import (
     ValuesArgument,
     WrappedOption,
 )
+from perfectplay.cli.coins.rules import (
+    AgainstOption,
+    CircleOption,
+    EndsOption,
+    FirstOption,
+    TakeOption,
+    read_rules,
+)
 from perfectplay.cli.common.options import (
     JsonOption,
     SheetOption,
@@ -33,23 +41,20 @@ class Method(StrEnum):
     quadratic = "quadratic"
 
 
-class Opponent(StrEnum):
-    """Who the second player is."""
-
-    perfect = "perfect"
-    greedy = "greedy"
-
-
 def solve(
     values: ValuesArgument = None,
     method: Annotated[Method, typer.Option(help="How to solve it.")] = Method.linear,
     line: Annotated[bool, typer.Option("--line", help="Add a whole game.")] = False,
-    against: Annotated[Opponent, typer.Option(help="The second player.")] = Opponent.perfect,
     each_line: Annotated[bool, typer.Option("--each-line", help="Solve a row a line.")] = False,
     cases: Annotated[
         bool, typer.Option("--cases", help="Solve each case of a judge's input.")
     ] = False,
     as_json: JsonOption = False,
+    take: TakeOption = "1",
+    ends: EndsOption = "both",
+    circle: CircleOption = False,
+    first: FirstOption = "perfect",
+    against: AgainstOption = "perfect",
     file: FileOption = None,
     column: ColumnOption = None,
     count_line: CountLineOption = None,
@@ -59,6 +64,7 @@ def solve(
     sheet: SheetOption = None,
 ) -> None:
     """Give both totals, who wins, and every best first move."""
+    rules = read_rules(take, ends, circle, first, against)
     source = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet)
     if cases:
         readings = source.read_cases()
@@ -69,9 +75,9 @@ def solve(
             coins.solve(
                 reading.row,
                 method=method.value,
-                against=against.value,
                 line=line,
                 progress=part_of(progress, index, len(readings)),
+                **rules.keywords(),
             )
             for index, reading in enumerate(readings)
         ]
@@ -82,5 +88,5 @@ def solve(
             name = f"{reading.name}: " if reading.name else ""
             print(name + text.solution_summary(reading.row, solution))
         else:
-            for printed in text.solution_lines(reading.row, solution, against == "greedy"):
+            for printed in text.solution_lines(reading.row, solution, rules):
                 print(printed)

@@ -16,14 +16,25 @@ from perfectplay.cli.coins.options import (
     WrappedOption,
     parse_cell,
 )
+from perfectplay.cli.coins.rules import (
+    AgainstOption,
+    CircleOption,
+    EndsOption,
+    FirstOption,
+    TakeOption,
+    read_rules,
+)
 from perfectplay.cli.common.grids import as_latex, as_markdown, as_text
 from perfectplay.cli.common.options import (
     Format,
     FormatOption,
+    JsonOption,
     SheetOption,
+    table_format,
 )
 from perfectplay.cli.common.output import with_notes
 from perfectplay.coins import Cell, Table, format_number, to_json
+from perfectplay.coins.variants.sentences import meaning
 from perfectplay.errors import InputError
 
 
@@ -33,6 +44,12 @@ def table(
     cell: Annotated[
         str | None, typer.Option(metavar="I,J", help="Show how one cell is worked out.")
     ] = None,
+    as_json: JsonOption = False,
+    take: TakeOption = "1",
+    ends: EndsOption = "both",
+    circle: CircleOption = False,
+    first: FirstOption = "perfect",
+    against: AgainstOption = "perfect",
     file: FileOption = None,
     column: ColumnOption = None,
     count_line: CountLineOption = None,
@@ -42,11 +59,13 @@ def table(
     sheet: SheetOption = None,
 ) -> None:
     """Print the quadratic method's table V, with a perfect game."""
+    form = table_format(form, as_json)
+    rules = read_rules(take, ends, circle, first, against)
     if cell is not None and form not in (Format.text, Format.json, Format.latex):
         raise InputError(f"--cell is written as text, json or latex, not as {form}.")
     place = None if cell is None else parse_cell(cell)
     reading = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read()
-    table = Table(reading.row)
+    table = Table(reading.row, **rules.keywords())
     if form is Format.json:
         worked = {"cell": table.cell(*place).to_dict()} if place else {}
         print(to_json(with_notes(table.to_dict() | worked, reading.notes)))
@@ -67,21 +86,27 @@ def _table_text(table: Table, form: Format) -> str:
         Format.latex: ("${}$", r"$\mathbf{{{}}}$", r"$i \backslash j$"),
     }[form]
     path = set(table.path())
-    grid = [[corner, *(plain.format(j + 1) for j in range(len(table.coins)))]]
-    for i, values in enumerate(table.rows(), start=1):
-        cells = (
-            ""
-            if value is None
-            else (marked if (i, j) in path else plain).format(format_number(value))
-            for j, value in enumerate(values, start=1)
-        )
-        grid.append([str(i), *cells])
+    written = {
+        cell: (marked if cell in path else plain).format(format_number(table[cell]))
+        for cell in table.order()
+    }
+    places = range(1, len(table.coins) + 1)
+    if table.rules.ends == "left":
+        # Every row ends at the last coin, so one line holds the table.
+        name = "$V(i,n)$" if form is Format.latex else "V" if form is Format.csv else "V(i,n)"
+        corner = "$i$" if form is Format.latex else "i"
+        body = [[name, *(written[i, places[-1]] for i in places)]]
+    else:
+        body = [[str(i), *(written.get((i, j), "") for j in places)] for i in places]
+    grid = [[corner, *map(plain.format, places)], *body]
     if form is Format.csv:
         return "\n".join(map(",".join, grid))
     if form is not Format.text:
         return as_markdown(grid) if form is Format.markdown else as_latex(grid)
     grid.insert(1, ["coin", *(plain.format(format_number(coin)) for coin in table.coins)])
-    legend = "V(i,j) is the most that the mover can get from coins i..j; * marks a perfect game."
+    game = "their turns in the game" if any(table.rules.greedy) else "a perfect game"
+    legend = f"{meaning(table.rules).removesuffix('.')}; * marks {game}."
+    legend = legend.replace(". ", ".\n")
     return f"{as_text(grid)}\n\n{legend}"
 
 
@@ -96,6 +121,12 @@ def _cell_text(table: Table, cell: Cell) -> str:
     """Write out the sum of one `cell`, a step a line, and the cells that it depends on."""
     name = f"V({cell.i},{cell.j})"
     lines = [f"{name} = " + f"\n{' ' * len(name)} = ".join(cell.steps), ""]
+    if table.variant:
+        sums = ["S(i,j) is the sum of coins i..j."] * ("S(" in cell.text)
+        used = [f"  V({i},{j}) = {format_number(table[i, j])}" for i, j in cell.sources]
+        return "\n".join(
+            [*lines, *sums, f"It depends on{':' if used else ' no other cell.'}", *used]
+        )
     if not cell.sources:
         return "\n".join([*lines, "It is on a starting diagonal, and depends on no other cell."])
     reasons = ("both take left", "one takes each end", "both take right")

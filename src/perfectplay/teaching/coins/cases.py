@@ -10,7 +10,7 @@ from random import Random
 from perfectplay.coins.odd_or_even import place_totals
 from perfectplay.coins.players import greedy
 from perfectplay.coins.reading.number import parse_value
-from perfectplay.coins.row import Row, Side
+from perfectplay.coins.row import Move, Row
 from perfectplay.coins.solver import solve
 from perfectplay.errors import InputError
 from perfectplay.game import Match
@@ -72,7 +72,7 @@ def _judge(row: list[int], answer: str) -> Wrong | None:
 
 def _habits(row: list[int], right: int) -> dict[str, object]:
     """Return what the usual wrong methods give on `row`, whose total is `right`."""
-    match: Match[Row, Side] = Match(Row(row))
+    match: Match[Row, Move] = Match(Row(row))
     list(match.run(greedy, greedy))
     return {
         "what the first player gets when both take the larger end": match.state.taken[0],
