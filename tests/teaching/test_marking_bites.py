@@ -37,6 +37,13 @@ def test_a_grid_in_bands(cli):
         "row,col,rows,cols,by\n0,1,1,2,me\n1,1,2,2,me\n1,2,2,3,me",
         'bar,bite\n1x2,"0,1"\n2 x 2,(1, 1)\n2×3,[1 2]',
         "1x2 (0,1)\n2x2 (1,1)\n2x3 (1,2)",
+        "1x2: (0, 1)\n2 x 2 -> 1,1\nBoard 2x3: bite column 2, row 1\n1x1: no winning move",
+        "m=1, n=2: (0,1)\nm=2 n=2 i=1 j=1\nm=2, n=3: (1,2)",
+        "(1,2),(0,1)\n(2,2),(1,1)\n(2, 3): (1, 2)",
+        "n\\m,1,2\n2,(0,1),(1,1)\n3,(0,1),(1,2)",
+        ",m=1,m=2\nn=2,(0,1),(1,1)\nn=3,(0,1),(1,2)",
+        "\\begin{tabular}{c|cc}\n& 1 & 2 \\\\ \\hline\n1 & -- & $(0,1)$ \\\\\n2 & (1,0) & (1,1)",
+        "bar;col;row\n1x2;1;0\n2x2;1;1\n2x3;2;1",
         "1,1,-1,-1\n2,2,1,1\n2,3,1,2",
         "m\\n,2,3\n1,(0,1),(0,1)\n2,(1,1),(1,2)",
         ',1,2\n1,none,"0,1"\n2,,"1,1"',
@@ -88,7 +95,7 @@ def test_the_faults_that_need_no_reply(cli):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda row, col: (row + 1, col + 1), "counted from 1"),
+        (lambda row, col: (row + 1, col + 1), "counted from 1; --from 1 marks it so."),
         (lambda row, col: (col, row), "swapped"),
         (lambda row, col: (col + 1, row + 1), "counted from 1, with rows and columns swapped"),
     ],
@@ -97,6 +104,29 @@ def test_a_habit_gets_a_note(cli, change, words):
     outcome = cli("chomp", "mark", "-", "--json", stdin=listed(change))
     [note] = json.loads(outcome.out)["notes"]
     assert (outcome.status, words in note, "but for" in note) == (1, True, False)
+
+
+@pytest.mark.parametrize("poison", ["top-left", "bottom-left"])
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("form", ["csv", "text"])
+def test_a_table_is_marked_by_its_convention(cli, poison, first, form):
+    flags = ["--poison", poison, "--from", first]
+    table = cli("chomp", "table", "4x5", "--format", form, *flags).out
+    assert cli("chomp", "mark", "-", *flags, stdin=table).status == 0
+    other = cli("chomp", "mark", "-", "--from", 1 - first, stdin=table)
+    assert f"would be right if counted from {first}; --from {first} marks it so." in other.err
+
+
+def test_mistakes_are_written_by_the_convention():
+    [wrong] = mark_table("chomp", "3,3,3,3", convention=chomp.Convention(first=1)).wrong
+    assert wrong.text == "3x3: (3,3) loses to the reply (2,2). The winning bite is (2,2)."
+    assert [wrong.facts[name] for name in ("given", "reply")] == [[3, 3], [2, 2]]
+
+
+def test_rows_counted_from_the_top_of_a_board_with_the_poison_at_the_bottom(cli):
+    lines = [f"{m},{n},{m - 1 - w[0][0]},{w[0][1]}" for (m, n), w in TABLE.items() if w]
+    outcome = cli("chomp", "mark", "-", "--poison", "bottom-left", stdin="\n".join(lines))
+    assert "right if read with rows counted towards the poison; --poison" in outcome.err
 
 
 def test_a_slip_gets_no_such_note_and_missing_bars_do():

@@ -30,6 +30,11 @@ def classic(game):
     return [sys.executable, "-IS", Path(game.__file__).with_name("classic.py")]
 
 
+def test_a_program_that_counts_from_1(cli):
+    command = shlex.join(python(f"{BITE}print(i + 1, j + 1)"))
+    assert cli("chomp", "mark", "--program", command, "--from", "1").status == 0
+
+
 def test_a_right_program(cli):
     command = shlex.join(python(f"{BITE}print('Thinking'); print(i, j); print()"))
     answer = cli("chomp", "mark", "--program", command, "--json").json
@@ -49,7 +54,7 @@ def test_the_course_programs_go_on_to_play(game, pattern):
         ("coins", GREEDY, "4\n", "larger end"),
         ("coins", ODD_OR_EVEN, "6\n", "odd-or-even"),
         ("chomp", f"{BITE}print((j, i))", "1\n2\n", "swapped"),
-        ("chomp", f"{BITE}print('row', i + 1, 'column', j + 1)", "1\n2\n", "counted from 1"),
+        ("chomp", f"{BITE}print('row', i + 1, 'column', j + 1)", "1\n2\n", "from 1; first=1"),
     ],
 )
 def test_the_usual_faults_are_caught_and_named(game, source, smallest, habit):
@@ -65,6 +70,7 @@ def test_the_usual_faults_are_caught_and_named(game, source, smallest, habit):
         *(("coins", text, False) for text in ("1", "-2", "total: 2.5")),
         *(("coins", text, None) for text in ("", "2 1", "first: 1 second: 2", "two")),
         *(("chomp", text, True) for text in ("0 1", "0,1", "On 1x2, bite (0, 1).", "i=0 j=1")),
+        *(("chomp", t, True) for t in ("Player 1 bites 0 1", "col 1, row 0", "(1,2): (0,1)")),
         *(("chomp", text, False) for text in ("1 0", "none", "-1 -1", "(0,1) (0,0)")),
         *(("chomp", text, None) for text in ("", "1 2 0 1 1", "You win!")),
     ],

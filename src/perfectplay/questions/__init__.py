@@ -5,7 +5,7 @@ with a table for each language. That holds the game's `title`, its `rules`, and 
 under the kind's name. Text between backticks runs from left to right in every language.
 """
 
-from perfectplay.questions.kind import LEVELS, NONE, BestMove, Kind, Words
+from perfectplay.questions.kind import LEVELS, NONE, BestMove, Habits, Kind, Words
 from perfectplay.questions.parts import Blank, Cards, Drawing, Form, Grid, Part
 from perfectplay.questions.spelling import bare, plain
 
@@ -18,6 +18,7 @@ __all__ = [
     "Drawing",
     "Form",
     "Grid",
+    "Habits",
     "Kind",
     "Part",
     "Words",

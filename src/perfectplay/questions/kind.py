@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
-from perfectplay.errors import InputError
+from perfectplay.advice import Remedy
+from perfectplay.errors import IllegalMoveError, InputError, quoted
 from perfectplay.game import Game
 from perfectplay.questions.parts import Drawing, Form, Part
 from perfectplay.questions.spelling import plain, says_none, several, without_reason
@@ -17,6 +18,9 @@ NONE = "none"
 
 Words = Mapping[str, str]
 """The sentences of one language, by name."""
+
+Habits = Mapping[str, tuple[Remedy, ...]]
+"""Other ways to write an answer, such as "counted from 1", with the options that bear on each."""
 
 AnyGame = TypeVar("AnyGame", bound=Game[Any, Any])
 
@@ -76,6 +80,25 @@ class Kind(ABC, Generic[AnyGame]):
         """Draw a `state` of `game`, as it shows itself in a notebook."""
         return Drawing(state._repr_svg_(), game.write_position(state), zoom or self.zoom)
 
+    def keyed(self, position: str, answer: str) -> AnyGame:
+        """Return the game on a line of a key. It is solved again, and must bear the line out."""
+        game = self.game(position)
+        right = self.answers(game)
+        if not set(self.read_all(game, answer)) <= set(right):
+            raise InputError(
+                f"The answer to {quoted(position)} is {quoted(';'.join(right))}, not "
+                f"{quoted(answer)}, so the key has been changed or was made under other rules."
+            )
+        return game
+
+    def remedies(self) -> Habits:
+        """Return the other ways in which students write answers of this kind."""
+        return {}
+
+    def habits(self, game: AnyGame, text: str) -> list[str]:
+        """List those of them under which the wrong answer `text` would be right."""
+        return []
+
     def read_all(self, game: AnyGame, text: str) -> list[str]:
         """Read one answer, or failing that, several with `;` or "or" between them."""
         text = without_reason(text)
@@ -86,6 +109,14 @@ class Kind(ABC, Generic[AnyGame]):
             if len(parts) < 2:
                 raise
         return [self.read(game, part) for part in parts]
+
+    def can_read(self, game: AnyGame, text: str) -> bool:
+        """Say whether it is clear what a typed answer means, even if that is against the rules."""
+        try:
+            self.read_all(game, text)
+        except InputError as error:
+            return isinstance(error, IllegalMoveError)
+        return True
 
     def fault(self, game: AnyGame, text: str) -> str | None:
         """Say what is wrong with a typed answer, if anything. Of several, each must be right."""

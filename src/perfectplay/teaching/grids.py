@@ -10,6 +10,7 @@ from perfectplay.tables.source import load
 from perfectplay.tables.summaries import without_labelled_summaries
 
 _RULE = re.compile(r"(?m)^(?=.*[-=_]{3})[-=_+|: ]+$")  # As under the header of a Markdown table.
+_LATEX = re.compile(r"\\(?:begin|end)\{.*|\\(?:hline|[a-z]+rule|centering|textbf|mathbf)|[${}]")
 _LABEL = re.compile(r"(?i)(?:[a-z]{1,4} ?=? ?)?([0-9]{1,7})(?:\.0+)?:?")
 
 
@@ -21,7 +22,7 @@ def read_cells(
     `prepare` changes the text before it is cut into cells. Where no mark parts them, spaces do.
     """
     source = load(data, sheet, notes)
-    lines = filled_lines(prepare(_RULE.sub("", clean(source.text))))
+    lines = filled_lines(prepare(_RULE.sub("", _without_latex(clean(source.text)))))
     lines = without_comments(lines, notes)
     rows = []
     for number, cells in records(lines, source.delimiter or find_delimiter(lines) or " "):
@@ -30,6 +31,14 @@ def read_cells(
     if not rows:
         raise InputError("The file is empty.")
     return without_labelled_summaries(rows, notes)
+
+
+def _without_latex(text: str) -> str:
+    """Return a LaTeX `tabular` with tabs between its cells, and any other `text` as it is."""
+    if not re.search(r"(?m)&.*\\\\", text):
+        return text
+    text = text.replace("\\backslash", "\\").replace("\\\\", "").replace("\t", " ")
+    return _LATEX.sub("", text).replace("&", "\t")
 
 
 def without_margin(rows: list[Record]) -> list[Record]:

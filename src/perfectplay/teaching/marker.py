@@ -2,10 +2,12 @@
 
 import importlib
 from collections.abc import Callable, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
 from perfectplay import GAMES
 from perfectplay.errors import InputError
+from perfectplay.questions import Habits
 from perfectplay.teaching.marks import Marks, Wrong
 
 
@@ -20,6 +22,8 @@ class Case(NamedTuple):
     Among the facts may be "habits": the usual faults that give this answer, as words that can
     follow "the answer is".
     """
+    remedies: Habits = MappingProxyType({})
+    """The options that bear on those habits."""
 
 
 class Marker(Protocol):

@@ -7,7 +7,7 @@ import json
 import pytest
 from workbooks import xlsx
 
-from perfectplay import GAMES, InputError, teaching
+from perfectplay import GAMES, InputError, chomp, teaching
 
 HEADER = "student,question,kind,position,answer\n"
 KEY = f"""{HEADER}Ann Lee,1,total,3 10 2 1,11
@@ -133,11 +133,73 @@ def test_long_and_wide_answers(answers):
 
 def test_numbered_sheets_are_known_by_their_numbers():
     key = KEY.replace("Ann Lee", "1").replace("Bo", "2")
-    answers = "Name,Sheet,1,2\nAnn,01,11,R\nBo,2,2,L"
+    answers = "Name,Sheet,1,2\nAnn,01,11,R\nBo,Sheet 2,2,L"
     assert teaching.mark_answers("coins", answers, key).all_right
     marks = teaching.mark_answers("coins", answers, key, column="Name")
     assert marks.right == 0
     assert any("column=... chooses" in note for note in marks.notes)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "student,question,answer\nAnn,1,(3, 8)\nAnn,2,4,5,,",
+        "student,Q1 bite,Q2 bite\nAnn,(3, 8),[4,5]",
+        'student,question,answer\nAnn,1,"(3,8)"\nAnn,2,3,8;4,5',
+    ],
+)
+def test_a_bite_needs_no_quotes_where_its_end_is_clear(answers):
+    key = HEADER + 'Ann,1,bite,8x10,"3,8"\nAnn,2,bite,8x10,"3,8"'
+    assert teaching.mark_answers("chomp", answers, key).score == "2 of 2 right."
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Name,ID,1\nJosé Li,1001,2\nWei Wang,1003,5\nWei Wang,1002,2",
+        "student,1\n#1001,2\n1002,2\n001003,5",
+        "student,1\nLi Jose,2\nWei Wang (1002),2\n1003 Wei Wang,5",
+    ],
+)
+def test_a_name_or_its_number_is_enough_where_one_student_fits(answers):
+    lines = ["José Li 1001,1,total,1 2,2", "Wei Wang 1002,1,total,1 2,2"]
+    key = HEADER + "\n".join([*lines, "Wei Wang 1003,1,total,1 5,5"])
+    assert teaching.mark_answers("coins", answers, key).score == "3 of 3 right."
+    unclear = teaching.mark_answers("coins", "student,1\nWei Wang,2", key)
+    assert (unclear.right, unclear.grades[-1].student) == (0, "Wei Wang")
+
+
+def test_what_could_not_be_read_is_pointed_out():
+    answers = "student,1,2\nAnn Lee,eleven,-\nBo,3,L\nCy,Total: 2,L"
+    marks = teaching.mark_answers("coins", answers, KEY)
+    assert [each.facts.get("unreadable") for each in marks.wrong] == [True, False, False, None]
+    assert marks.notes[-1] == "Marked 1 answer wrong that could not be read: 'eleven' by Ann Lee."
+    assert marks.grades[0].mistakes[1] == "Question 2: No answer."
+    assert marks.grades[-1].student == "Cy"
+
+
+def test_answers_counted_from_1(cli, tmp_path):
+    (key := tmp_path / "key.csv").write_text(HEADER + 'A,1,bite,"5,5","1,4"\nA,2,bite,3x3,"1,1"')
+    command = ["chomp", "mark", "-", "--key", key]
+    plain = cli(*command, stdin="student,1,2\nA,(2 5),(2 2)")
+    assert "2 wrong answers would be right if counted from 1; --from 1 marks it so." in plain.err
+    assert cli(*command, "--from", "1", stdin="student,1,2\nA,(2 5),(2 2)").status == 0
+    wrong = cli(*command, "--from", "1", stdin="student,1,2\nA,(2 5),(1 1)").out
+    assert "(1,1) eats the poison; (2,2) wins. It would be right if counted from 0." in wrong
+
+
+def test_sheets_are_marked_as_they_were_set(cli, tmp_path):
+    flags, key = ["--poison", "bottom-left", "--from", "1"], tmp_path / "key.csv"
+    assert cli("chomp", "exercises", "--count", 5, "--seed", 1, "--key", key, *flags).status == 0
+    assert cli("chomp", "mark", key, "--key", key, *flags).out.count(",4,4,") == 5
+    assert "counted from 1; --from 1" in cli("chomp", "mark", key, "--key", key).refusal
+    made = teaching.exercises("chomp", 5, seed=1, convention=chomp.Convention("bottom-left", 1))
+    for own, usual in zip(made, teaching.exercises("chomp", 5, seed=1), strict=True):
+        assert own.position.split(",") == usual.position.split(",")[::-1]
+        if own.kind == "bite":
+            bites = chomp.solve(usual.position).winning_bites
+            assert own.answers == (tuple(f"{r + 1},{c + 1}" for r, c in bites) or ("none",))
+    assert b"that is above it" in made.moodle()
 
 
 def test_nobody_is_dropped():
@@ -163,7 +225,7 @@ def test_nobody_is_dropped():
         ("student,mark\nBo,2", KEY, "The answers: It needs the columns"),
         ("question,answer\n1,R", KEY, "no column with the students' names"),
         ("student,1,Q1\nBo,2,3", KEY, "both for question 1"),
-        ("student,question,answer\nBo,1,2,3", KEY, "The answers: Line 2.*put quotes"),
+        ("student,question,answer\nLee, Ann,1,11", KEY, "The answers: Line 2.*put quotes"),
     ],
 )
 def test_what_cannot_be_read_is_refused(answers, key, words):

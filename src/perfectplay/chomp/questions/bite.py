@@ -4,9 +4,11 @@ import re
 from random import Random
 
 from perfectplay.chomp.game import ChompGame
-from perfectplay.chomp.position import Bite, Position
+from perfectplay.chomp.position import Position
 from perfectplay.chomp.questions import pools
-from perfectplay.questions import NONE, BestMove, Blank, Cards, Part, Words, bare
+from perfectplay.chomp.questions.board import OnABoard, shown
+from perfectplay.chomp.questions.habits import habits_beside
+from perfectplay.questions import NONE, BestMove, Blank, Cards, Habits, Part, Words, bare
 
 LOST_SHARE = 0.2
 
@@ -23,17 +25,11 @@ _SPELLINGS = (
 )
 
 
-def shown(game: ChompGame, bite: Bite) -> str:
-    """Write a bite as a sheet does."""
-    return f"({game.write_move(bite)})"
-
-
-class WinningBite(BestMove[ChompGame]):
+class WinningBite(OnABoard, BestMove[ChompGame]):
     """Asks for a winning bite. About one position in five is lost."""
 
     name = "bite"
     per_sheet = 3
-    zoom = 0.8
 
     def candidates(self, level: str, rng: Random) -> list[Position]:
         """Return all the lost positions of the level, or all the won ones, shuffled."""
@@ -55,6 +51,19 @@ class WinningBite(BestMove[ChompGame]):
         replies = game.best_moves(game.start.after(bite))
         harm = f"loses to the reply {shown(game, replies[0])}" if replies else "eats the poison"
         return f"{shown(game, bite)} {harm}; {wins or 'no bite'} wins."
+
+    def remedies(self) -> Habits:
+        """Return the other ways to name squares."""
+        return {habit.words: habit.remedies for habit in habits_beside(self.convention)}
+
+    def habits(self, game: ChompGame, text: str) -> list[str]:
+        """List those of them under which `text` is a winning bite."""
+        found = re.fullmatch(r"(\d{1,9}),(\d{1,9})", self.respelled(game, text))
+        if found is None:
+            return []
+        bite, wins = self.convention.bite(*map(int, found.groups())), game.best_moves(game.start)
+        habits = habits_beside(self.convention)
+        return [each.words for each in habits if each.meant(bite, game.start.height) in wins]
 
     def form(self, game: ChompGame, words: Words) -> Blank:
         """Return one blank, which takes each winning bite with or without brackets and spaces."""

@@ -6,9 +6,9 @@ from random import Random
 from perfectplay.chomp.game import ChompGame
 from perfectplay.chomp.position import Position, count_shapes
 from perfectplay.chomp.questions import pools
-from perfectplay.chomp.questions.bite import shown
+from perfectplay.chomp.questions.board import OnABoard, shown
 from perfectplay.errors import InputError, TooLargeError, quoted
-from perfectplay.questions import Blank, Cards, Kind, Part, Words, bare
+from perfectplay.questions import Blank, Cards, Part, Words, bare
 
 MAX_STATES = 500
 
@@ -45,11 +45,10 @@ def _listed(typed: str, count: int) -> str:
     return "".join("W" if number in lists["W"] else "L" for number in every)
 
 
-class Label(Kind[ChompGame]):
+class Label(OnABoard):
     """Asks for W or L under each state. The answer is those letters, in the order of `states`."""
 
     name = "label"
-    zoom = 0.8
 
     def candidates(self, level: str, rng: Random) -> list[Position]:
         """Return the starts of the level's spaces, shuffled."""

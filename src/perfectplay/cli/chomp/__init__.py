@@ -14,7 +14,6 @@ from perfectplay.cli.chomp import (
     solve,
     tablebases,
 )
-from perfectplay.cli.common.exercises import exercises_command
 from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
 app = typer.Typer(name="chomp", help="Chomp, the poisoned chocolate bar.", no_args_is_help=True)
@@ -24,7 +23,7 @@ _command(solve.solve)
 _command(play.play)
 _command(explain.explain)
 _command(draw.draw)
-_command(exercises_command("chomp", "bite and label"))
+_command(mark.exercises)
 _command(mark.mark)
 _command(boxes.table)
 _command(boxes.count)

@@ -23,7 +23,7 @@ _SPELLINGS = {
     "read_each_line()": "--each-line",
     "report.sources()": "--source",
 }
-_FLAGS = {"form": "as"}  # Python keeps that word for itself.
+_FLAGS = {"form": "as", "first": "from"}  # Python keeps those words for itself.
 
 
 def as_flag(remedy: Remedy) -> str:

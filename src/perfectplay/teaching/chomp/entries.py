@@ -4,26 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perfectplay.chomp.notation import parse_box, parse_number
+from perfectplay.chomp.notation import parse_box
 from perfectplay.chomp.position import Bite, Position
-from perfectplay.errors import InputError, PerfectPlayError, quoted
+from perfectplay.errors import InputError, PerfectPlayError
 from perfectplay.tables import Record, Table
-from perfectplay.tables.lines import note_skipped
+from perfectplay.tables.lines import SAMPLE, note_skipped
 from perfectplay.tables.table import name_key
+from perfectplay.teaching.chomp.printed import BAR, BRACKETED, PAIR, as_list, is_none, parse_bites
 from perfectplay.teaching.grids import label, read_cells, without_margin
 
-_WHOLE = r"-?\d{1,9}(?:\.0)?"
-_BRACKETED = re.compile(rf"[(\[] *({_WHOLE}) *[,; ] *({_WHOLE}) *[)\]]")
-_PAIR = re.compile(rf"({_WHOLE})(?: *[,;:] *| +)({_WHOLE})")
-_BETWEEN_PAIRS = re.compile(r"(?:[\s,;/&()\[\]*]|or|and)*")
-_NONE = re.compile(r"(?i)[-\u2014x/]+|-1|none|null|n/?a|no(?: winning)?(?: bite| move)?|\[\]|\(\)")
-_BAR = re.compile(r"\d+ *[xX×] *\d+")
-
 _NAMES = {
-    "rows": ("rows", "m", "height"),
-    "cols": ("cols", "columns", "n", "width"),
-    "row": ("row", "i", "r", "bite row"),
-    "col": ("col", "column", "j", "c", "bite col", "bite column"),
+    "rows": ("rows", "m", "height", "rijen", "hoogte", "שורות"),
+    "cols": ("cols", "columns", "n", "width", "kolommen", "breedte", "עמודות"),
+    "row": ("row", "i", "r", "bite row", "rij", "שורה"),
+    "col": ("col", "column", "j", "c", "bite col", "bite column", "kolom", "עמודה"),
     "bar": ("bar", "size", "board"),
     "bite": ("bite", "bites", "winning bite", "winning bites", "move", "winning move", "answer"),
 }
@@ -62,27 +56,12 @@ def read_entries(data: str | bytes, sheet: str | None, notes: list[str]) -> list
 
 def _with_bites_whole(text: str) -> str:
     """Rewrite the bites in `text` so that no cell is cut inside one, or between two of one bar."""
-    text = _BRACKETED.sub(r"(\1:\2)", text)  # The comma of (2,3) is seldom in quotes.
+    tops = (re.split(r"[,;\t|]", line) for line in text.split("\n", SAMPLE)[:SAMPLE])
+    if not any(_is_list_header(Record(0, top if top[1:] else top[0].split())) for top in tops):
+        text = as_list(text)
+    text = BRACKETED.sub(r"(\1:\2)", text)  # The comma of (2,3) is seldom in quotes.
     # Our own grid, known by its corner, has two spaces between bars and one inside a bar.
     return text.replace(") (", ")(") if re.search(r"(?m)^m\\n  ", text) and ")  (" in text else text
-
-
-def parse_bites(text: str) -> tuple[Bite, ...]:
-    """Read one bite, several, or a way to say that there is none, such as `-` or (-1,-1)."""
-    if _NONE.fullmatch(text):
-        return ()
-    pairs = _PAIR.findall(text)
-    if not pairs or not _BETWEEN_PAIRS.fullmatch(_PAIR.sub("", text)):
-        raise InputError(f"{quoted(text)} is not a bite: write one as (2,3), or none.")
-    bites = ((parse_number(row), parse_number(col)) for row, col in pairs)
-    return tuple(bite for bite in bites if bite != (-1, -1))
-
-
-def bites_in_words(text: str) -> tuple[Bite, ...]:
-    """Read the bites on a line that may have words too: any in brackets, or its two numbers."""
-    pairs = [f"{row},{col}" for row, col in _BRACKETED.findall(text)]
-    numbers = re.findall(r"-?\d+", _BAR.sub("", text))
-    return parse_bites(" ".join(pairs or (numbers if len(numbers) == 2 else [text])))
 
 
 def _has_data(row: Record) -> bool:
@@ -93,7 +72,7 @@ def _has_data(row: Record) -> bool:
 
 def _is_data(cell: str) -> bool:
     """Say whether `cell` holds a number, a bar or a bite."""
-    found = _BAR.fullmatch(cell) or _NONE.fullmatch(cell) or _PAIR.match(cell.lstrip("(["))
+    found = BAR.fullmatch(cell) or is_none(cell) or PAIR.match(cell.lstrip("(["))
     return bool(found) or label(cell) is not None
 
 
@@ -113,21 +92,21 @@ def _is_grid_header(row: Record) -> bool:
     if None in map(label, filter(None, rest)):
         return False
     return (
-        not row.cells[0] if label(corner) is not None else bool(rest) and not _BAR.fullmatch(corner)
+        not row.cells[0] if label(corner) is not None else bool(rest) and not BAR.fullmatch(corner)
     )
 
 
 def _is_list(rows: list[Record]) -> bool:
     """Say whether every one of `rows` starts with a bar, as `4x7` or as two numbers."""
     return all(
-        _BAR.fullmatch(row.cell(0)) or None not in (label(row.cell(0)), label(row.cell(1)))
+        BAR.fullmatch(row.cell(0)) or None not in (label(row.cell(0)), label(row.cell(1)))
         for row in rows
     )
 
 
 def _usual_names(rows: list[Record]) -> list[str]:
     """Name the columns of a list that has no header."""
-    bar = ["bar"] if _BAR.fullmatch(rows[0].cell(0)) else ["rows", "cols"]
+    bar = ["bar"] if BAR.fullmatch(rows[0].cell(0)) else ["rows", "cols"]
     apart = any(label(row.cell(len(bar) + 1)) is not None for row in rows)
     return [*bar, *(["row", "col"] if apart else ["bite"])]
 
@@ -143,8 +122,8 @@ def _listed(table: Table) -> Iterator[Entry]:
     for row in table.rows:
         try:
             words = [row.cell(index) for index in bite]
-            is_none = all(not word or _NONE.fullmatch(word) for word in words)
-            bites = () if is_none else parse_bites(" ".join(words))
+            says_none = all(not word or is_none(word) for word in words)
+            bites = () if says_none else parse_bites(" ".join(words))
             yield Entry(parse_box("x".join(map(row.cell, sides))), bites)
         except PerfectPlayError as error:
             raise error.at(f"Line {row.number}") from None
@@ -155,12 +134,22 @@ def _widths(header: Record) -> list[int | None]:
     return [label(cell) for cell in header.cells[label(header.cells[0]) is None :]]
 
 
+def _has_columns_down(header: Record) -> bool:
+    """Say whether a grid's `header` has a corner such as `n\\m`, or labels such as `m=3`."""
+    names = (name_key(re.split(r"[\\/]|[ =]*\d", cell)[0]) for cell in header.cells)
+    corner, *across = names
+    return (corner in _NAMES["cols"] and bool(re.search(r"[\\/]", header.cells[0]))) or (
+        bool(across) and set(across) <= set(_NAMES["rows"])
+    )
+
+
 def _gridded(rows: list[Record], notes: list[str]) -> Iterator[Entry]:
-    """Yield the entry in each cell of a grid, which has m down and n across. Adds to `notes`."""
-    widths = None
+    """Yield the entry in each cell of a grid, with m down unless it says so. Adds to `notes`."""
+    widths, turned = None, False
     if _is_grid_header(rows[0]) or None not in map(label, rows[0].cells):
         header, *rows = rows
-        widths = _widths(header)
+        widths, turned = _widths(header), _has_columns_down(header)
+        notes += ["The grid is read with the bars' columns down and their rows across."] * turned
     labelled = any(label(row.cell(0)) is not None for row in rows)
     if widths is None:
         notes.append("The grid has no header, so its first column is taken to be n = 1.")
@@ -179,7 +168,7 @@ def _gridded(rows: list[Record], notes: list[str]) -> Iterator[Entry]:
             try:
                 text = row.cell(index)
                 if text or width is not None:
-                    bar = Position.bar(height, width or 0)
+                    bar = Position.bar(*(height, width or 0)[:: -1 if turned else 1])
                     yield Entry((bar.height, bar.width), parse_bites(text) if text else None)
             except PerfectPlayError as error:
                 raise error.at(f"Line {row.number}, column {index + 1}") from None

@@ -1,17 +1,21 @@
 """Chomp's part in marking: which bites are right, and what beats the others."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Unpack
 
+from perfectplay.advice import Advice
+from perfectplay.chomp.convention import STANDARD, Convention
 from perfectplay.chomp.notation import format_bite
 from perfectplay.chomp.plain.proofs import proof_for
 from perfectplay.chomp.position import POISON, Bite, BiteTable, Position, count_shapes
+from perfectplay.chomp.questions.habits import Habit, habits_beside
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.solver.boxes import table
 from perfectplay.chomp.solver.positions import solve_all
 from perfectplay.prose import counted
-from perfectplay.teaching.chomp.entries import bites_in_words, read_entries
+from perfectplay.teaching.chomp.entries import read_entries
+from perfectplay.teaching.chomp.printed import bites_in_words
 from perfectplay.teaching.marker import Case
 from perfectplay.teaching.marks import Marks, Wrong
 
@@ -27,21 +31,15 @@ PROGRAM_BARS = sorted(
     key=lambda bar: (bar[0] * bar[1], bar),
 )
 
-# Ways in which a whole table is often written, each with what turns its bites into ours.
-_HABITS: dict[str, Callable[[int, int], Bite]] = {
-    "counted from 1": lambda row, col: (row - 1, col - 1),
-    "read with rows and columns swapped": lambda row, col: (col, row),
-    "counted from 1, with rows and columns swapped": lambda row, col: (col - 1, row - 1),
-}
-
 
 class Marker:
     """Marks bites of whole bars."""
 
-    def __init__(self, **settings: Unpack[Settings]) -> None:
-        """Keep the `settings` for solving."""
+    def __init__(self, convention: Convention = STANDARD, **settings: Unpack[Settings]) -> None:
+        """Read and write bites by `convention`, and keep the `settings` for solving."""
         check(settings)
-        self._settings = settings
+        self._convention, self._settings = convention, settings
+        self._habits = habits_beside(convention)
 
     def mark_table(self, data: str | bytes, sheet: str | None) -> Marks:
         """Mark each bar of a table. It is right if every bite that is given for it wins."""
@@ -50,30 +48,37 @@ class Marker:
         given: BiteTable = {}
         for bar, bites in entries:
             if bites is not None:
-                given[bar] = (*given.get(bar, ()), *bites)
+                given[bar] = (*given.get(bar, ()), *self._read(bites))
         # Half of a grid is enough, as the other half is its mirror image.
         empty = [bar for bar, _ in entries if bar != (1, 1) and not {bar, bar[::-1]} & given.keys()]
         given = dict(sorted((dict.fromkeys(empty, ()) | given).items()))
         wins = self._wins(given)
         wrong = {bar: bites for bar, bites in given.items() if not _is_right(bites, wins[bar])}
-        notes += [*_habits(given, wins, len(wrong)), *_left_out(given)]
+        notes += [*_habit_note(self._habits, given, wins, len(wrong)), *_left_out(given)]
         return Marks(len(given) - len(wrong), tuple(self._refuted(wrong, wins)), tuple(notes))
 
     def cases(self) -> list[Case]:
         """List the bars for a program, which reads m and n on two lines."""
         wins = self._wins(PROGRAM_BARS)
+        remedies = {f"right if {habit.words}": habit.remedies for habit in self._habits}
         return [
-            Case(f"{m}x{n}", f"{m}\n{n}\n", partial(self._judge, (m, n), wins))
+            Case(f"{m}x{n}", f"{m}\n{n}\n", partial(self._judge, (m, n), wins), remedies)
             for m, n in PROGRAM_BARS
         ]
 
+    def _read(self, written: Iterable[Bite]) -> tuple[Bite, ...]:
+        """Return the bites that are `written` with these numbers."""
+        return tuple(self._convention.bite(*each) for each in written)
+
     def _judge(self, bar: Bar, wins: BiteTable, answer: str) -> Wrong | None:
         """Say what is wrong with a program's `answer` for `bar`, if anything is."""
-        bites = bites_in_words(answer)
+        bites = self._read(bites_in_words(answer, bar))
         if _is_right(bites, wins[bar]):
             return None
         [(text, facts)] = self._refuted({bar: bites}, wins)
-        habits = [f"right if {habit}" for habit in _HABITS if _mends(habit, bites, wins[bar])]
+        habits = [
+            f"right if {each.words}" for each in self._habits if _mends(each, bar, bites, wins)
+        ]
         return Wrong(text, {**facts, "habits": habits})
 
     def _wins(self, bars: Collection[Bar]) -> BiteTable:
@@ -99,12 +104,17 @@ class Marker:
             p for p in left.values() if proof_for(p) or count_shapes(p) <= MAX_REFUTED_SHAPES
         ]
         replies = {s.position: s.winning_bites[0] for s in solve_all(in_reach, **self._settings)}
+        convention = self._convention
         for bar, bite in first.items():
             reply = replies.get(left[bar]) if bar in left else None
-            text = f"{bar[0]}x{bar[1]}: {_fault(bar, bite, reply)}. {_truth(wins[bar])}."
-            facts = {"bar": bar, "given": bite, "reply": reply}
-            lists = {name: pair and list(pair) for name, pair in facts.items()}
-            yield Wrong(text, {**lists, "winning_bites": list(map(list, wins[bar]))})
+            fault, truth = _fault(bar, bite, reply, convention), _truth(wins[bar], convention)
+            facts = {
+                "bar": list(bar),
+                "given": bite and convention.numbers(bite),
+                "reply": reply and convention.numbers(reply),
+                "winning_bites": list(map(convention.numbers, wins[bar])),
+            }
+            yield Wrong(f"{bar[0]}x{bar[1]}: {fault}. {truth}.", facts)
 
 
 def _is_right(bites: Collection[Bite], wins: Collection[Bite]) -> bool:
@@ -112,9 +122,9 @@ def _is_right(bites: Collection[Bite], wins: Collection[Bite]) -> bool:
     return set(bites) <= set(wins) and bool(bites) == bool(wins)
 
 
-def _mends(habit: str, bites: Collection[Bite], wins: Collection[Bite]) -> bool:
-    """Say whether `bites` are right where they are written by `habit`."""
-    return _is_right([_HABITS[habit](*bite) for bite in bites], wins)
+def _mends(habit: Habit, bar: Bar, bites: Collection[Bite], wins: BiteTable) -> bool:
+    """Say whether `bites` are right for `bar` where they are written by `habit`."""
+    return _is_right([habit.meant(bite, bar[0]) for bite in bites], wins[bar])
 
 
 def _is_on(bite: Bite, bar: Bar) -> bool:
@@ -122,37 +132,40 @@ def _is_on(bite: Bite, bar: Bar) -> bool:
     return 0 <= bite[0] < bar[0] and 0 <= bite[1] < bar[1]
 
 
-def _fault(bar: Bar, bite: Bite | None, reply: Bite | None) -> str:
+def _fault(bar: Bar, bite: Bite | None, reply: Bite | None, convention: Convention) -> str:
     """Say why `bite` does not win on `bar`, given the `reply` that beats it if that is known."""
     if bite is None:
         return "no bite is given"
+    name = format_bite(bite, convention)
     if not _is_on(bite, bar):
-        return f"{format_bite(bite)} is off the board"
+        return f"{name} is off the board"
     if bite == POISON:
-        return f"{format_bite(bite)} is the poison"
+        return f"{name} is the poison"
     if reply is None:
-        return f"{format_bite(bite)} loses, to a reply that would take too long to find"
-    return f"{format_bite(bite)} loses to the reply {format_bite(reply)}"
+        return f"{name} loses, to a reply that would take too long to find"
+    return f"{name} loses to the reply {format_bite(reply, convention)}"
 
 
-def _truth(wins: tuple[Bite, ...]) -> str:
+def _truth(wins: tuple[Bite, ...], convention: Convention) -> str:
     """Name the winning bites."""
     if not wins:
         return "There is no winning bite"
-    listed = " and ".join(map(format_bite, wins))
+    listed = " and ".join(format_bite(bite, convention) for bite in wins)
     return f"The winning {'bites are' if wins[1:] else 'bite is'} {listed}"
 
 
-def _habits(given: BiteTable, wins: BiteTable, wrong: int) -> Iterator[str]:
-    """Yield a note if another way to name the squares mends most of the `wrong` entries."""
+def _habit_note(
+    habits: list[Habit], given: BiteTable, wins: BiteTable, wrong: int
+) -> Iterator[str]:
+    """Yield a note if one of `habits` mends most of the `wrong` entries."""
     still_wrong = {
-        habit: sum(not _mends(habit, bites, wins[bar]) for bar, bites in given.items())
-        for habit in _HABITS
+        habit: sum(not _mends(habit, bar, bites, wins) for bar, bites in given.items())
+        for habit in habits
     }
     habit, least = min(still_wrong.items(), key=lambda each: each[1])
     if 2 * least < wrong:
         rest = f", but for {counted(least, 'bar')}" if least else ""
-        yield f"The table would be right if {habit}{rest}."
+        yield Advice(f"The table would be right if {habit.words}{rest}", *habit.remedies)
 
 
 def _left_out(given: BiteTable) -> Iterator[str]:

@@ -9,7 +9,7 @@ from perfectplay.coins.exact import Number, format_number
 from perfectplay.errors import InputError
 from perfectplay.prose import counted
 from perfectplay.tables import Record, Table
-from perfectplay.tables.lines import note_skipped
+from perfectplay.tables.lines import filled_lines, note_skipped
 from perfectplay.tables.numbers import is_value
 from perfectplay.tables.table import row_naming
 from perfectplay.teaching.grids import label, read_cells, without_margin
@@ -17,6 +17,7 @@ from perfectplay.teaching.grids import label, read_cells, without_margin
 Place = tuple[int, int]
 
 _SPACE_IN_NUMBER = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3}(?!\d))")  # Between the thousands.
+_NAMED_CELL = re.compile(r"(?im)^v ?[(\[](\d+)(?:, ?|\]\[)(\d+)[)\]] ?[=:] ?(\S+) *$")
 _EMPTY = re.compile(r"(?i)[-\u2014.x_/]*|none|null|nan|n/a")
 
 
@@ -42,8 +43,7 @@ def layouts(
     data: str | bytes, sheet: str | None, coins: Sequence[Number], notes: list[str]
 ) -> list[Layout]:
     """List the ways to read a table of `coins`, the most usual first. Adds to `notes`."""
-    # A star marks the perfect game in our own tables, and bold type in Markdown.
-    rows = read_cells(data, sheet, notes, lambda text: text.replace("*", ""))
+    rows = read_cells(data, sheet, notes, _unadorned)
     if (header := row_naming(rows, ["i", "j"])) is not None:
         table = Table(rows[header].cells, rows[header + 1 :])
         if (i := table.find("i")) is not None and (j := table.find("j")) is not None:
@@ -59,6 +59,17 @@ def layouts(
             f"which is not the shape of V for {counted(len(coins), 'coin')}."
         )
     return found
+
+
+def _unadorned(text: str) -> str:
+    """Rewrite what a program prints, such as nested lists or `V(1,2) = 10`, as a plain table."""
+    # A star marks the perfect game in our own tables, and bold type in Markdown.
+    text = text.replace("*", "")
+    listed, count = _NAMED_CELL.subn(r"\1;\2;\3", text)
+    if count == len(filled_lines(text)) > 0:
+        return "i;j;V\n" + listed
+    rows = re.findall(r"\[([^][]*)\]", text) if re.search(r"(?m)^(?:array\()?\[", text) else []
+    return "\n".join(" ".join(row.split()) for row in rows) or text
 
 
 def _entry(row: Record, index: int) -> Entry | None:

@@ -84,7 +84,11 @@ class Trial:
         shared = [
             habit for first in habits[:1] for habit in first if all(habit in h for h in habits)
         ]
-        return [f"Every wrong answer is {habit}." for habit in shared[:1] if len(wrong) > 1]
+        return [
+            Advice(f"Every wrong answer is {habit}", *self.cases[0].remedies.get(habit, ()))
+            for habit in shared[:1]
+            if len(wrong) > 1
+        ]
 
 
 def split_command(command: str | Sequence[str]) -> list[str]:

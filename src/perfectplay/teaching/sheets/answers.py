@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from perfectplay.errors import InputError, quoted
 from perfectplay.tables import Record, Table, read_table
+from perfectplay.tables.lines import plain_line_ends
+from perfectplay.tables.source import load
 from perfectplay.teaching.gradebook import from_text_cell
 from perfectplay.teaching.sheets import roster
 
@@ -14,9 +16,15 @@ _ANSWER = ("answer", "response", "antwoord", "תשובה")
 _SHEET = ("sheet", "blad", "דף")
 # "3", "Q3" or "Question 3: Which end...", as an online form heads its columns.
 _NUMBERED = re.compile(
-    rf"(?:(?P<answer>{'|'.join(_ANSWER)}|a)|{'|'.join(_QUESTION)})?[ _.#]*"
-    r"0*(?P<number>\d{1,6})(?:\.0+)?(?:[.:)](?: .*)?| [-(].*)?"
+    rf"(?:(?P<answer>{'|'.join(_ANSWER)}|a)|(?P<question>{'|'.join(_QUESTION)}))?[ _.#]*"
+    r"0*(?P<number>\d{1,6})(?:\.0+)?(?:[.:)](?: .*)?| [-(].*|(?(question) .*))?"
 )
+_BRACKETED = re.compile(r"[(\[] *\d+ *, *\d+ *[)\]]")
+_LONG_HEADER = re.compile(r'(?im)^"?student[ "]*,[ "]*question[ "]*,[ "]*answer[ "]*$')
+_LONG_LINE = re.compile(r'(?m)^((?:"[^"\n]*"|[^,"\n]*), *\d+,)([^"\n]*[^"\s,])')
+_BEFORE_A_NUMBER = re.compile(rf"(?i)^(?:{'|'.join(_SHEET)}) (?=\d+$)")
+_KEPT_COMMA = "\N{FULLWIDTH COMMA}"
+_NOTHING = "-"  # What Moodle exports for no answer.
 
 
 class Answer(NamedTuple):
@@ -60,8 +68,26 @@ def _name_columns(table: Table, chosen: list[str], answers: Collection[int]) -> 
 
 
 def _student(row: Record, columns: Sequence[int]) -> str:
-    """Return the student of a `row`, whose name may have been copied from a key."""
-    return from_text_cell(roster.name_in(row, columns))
+    """Return the student of a `row`, whose name may have been copied from a key or a sheet."""
+    return _BEFORE_A_NUMBER.sub("", from_text_cell(roster.name_in(row, columns)))
+
+
+def _with_answers_whole(data: str | bytes) -> str | bytes:
+    """Return `data` with _KEPT_COMMA inside each answer that was typed with no quotes round it."""
+    source = load(data, None, [])
+    if source.delimiter is not None:
+        return data
+    text = plain_line_ends(source.text)
+    text = _BRACKETED.sub(lambda pair: pair[0].replace(",", _KEPT_COMMA), text)
+    if _LONG_HEADER.search(text):  # All that follows the question's number is the answer.
+        return _LONG_LINE.sub(lambda line: line[1] + line[2].replace(",", _KEPT_COMMA), text)
+    return text
+
+
+def _text(row: Record, index: int) -> str:
+    """Return the answer in a cell of `row`."""
+    text = row.cell(index).replace(_KEPT_COMMA, ",")
+    return "" if text == _NOTHING else text
 
 
 def read(
@@ -79,13 +105,17 @@ def read(
     expect = [*roster.HEADERS, *_SHEET, *_QUESTION, *_ANSWER]
     expect += [name for name in chosen if not name.isdecimal()]
     expect += [f"{start}{number}" for number in numbers for start in ("q", "question")]
-    table = read_table(data, expect=expect, header=True, sheet=sheet)
+    table = read_table(
+        data if sheet else _with_answers_whole(data), expect=expect, header=True, sheet=sheet
+    )
     notes += table.notes
     question, answer = table.find(*_QUESTION), table.find(*_ANSWER)
     if question is not None and answer is not None:
         names = _name_columns(table, chosen, [question, answer])
         return [
-            Answer(row, _student(row, names), question_number(row.cell(question)), row.cell(answer))
+            Answer(
+                row, _student(row, names), question_number(row.cell(question)), _text(row, answer)
+            )
             for row in table.rows
         ]
     columns = _question_columns(table, numbers)
@@ -99,7 +129,7 @@ def read(
     if others := [at for at, name in enumerate(table.names) if name and at not in used]:
         notes.append(f"Took no answers from column {', '.join(map(table.describe, others))}.")
     return [
-        Answer(row, _student(row, names), number, row.cell(index))
+        Answer(row, _student(row, names), number, _text(row, index))
         for row in table.rows
         for number, index in columns.items()
     ]

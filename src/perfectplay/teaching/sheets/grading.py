@@ -1,53 +1,22 @@
 """Marking a class's answers against the key."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.errors import PerfectPlayError, quoted
+from perfectplay.prose import counted
 from perfectplay.questions import Kind
-from perfectplay.tables.lines import Line, note_skipped
-from perfectplay.tables.summaries import SUMMARY, names_a_total
 from perfectplay.teaching.marks import Grade, Marks, Wrong, of_class
 from perfectplay.teaching.sheets import answers as handed_in
 from perfectplay.teaching.sheets import key as keys
 from perfectplay.teaching.sheets.answers import Answer, question_number
 from perfectplay.teaching.sheets.catalog import kinds_of
 from perfectplay.teaching.sheets.dealing import Question
-from perfectplay.teaching.sheets.roster import identity, loosely
-
-
-def _lines(answers: Iterable[Answer]) -> str:
-    """Name the lines that `answers` stand on."""
-    numbers = list(dict.fromkeys(str(each.row.number) for each in answers))
-    return (
-        f"line{'s' * (len(numbers) > 1)} {', '.join(numbers[:12])}{', ...' * (len(numbers) > 12)}"
-    )
-
-
-def _by_student(
-    answers: Iterable[Answer], students: Collection[str], notes: list[str]
-) -> dict[str, list[Answer]]:
-    """Group `answers` under the key's `students`, or else their own names. Adds to `notes`."""
-    exact = {identity(name): name for name in students}
-    near: dict[tuple[str, ...], list[str]] = {}
-    for each in students:
-        near.setdefault(loosely(each), []).append(each)
-    groups: dict[str, list[Answer]] = {}
-    summaries: dict[int, Line] = {}
-    for answer in answers:
-        name, alike = exact.get(identity(answer.student)), near.get(loosely(answer.student), [])
-        if name is None and len(alike) == 1:
-            name = alike[0]
-            notes.append(f"Took {quoted(answer.student)} for {quoted(name)}.")
-        if name is None and names_a_total(answer.row):
-            summaries[answer.row.number] = answer.row.line
-        else:
-            groups.setdefault(answer.student if name is None else name, []).append(answer)
-    note_skipped(list(summaries.values()), SUMMARY, notes)
-    return groups
+from perfectplay.teaching.sheets.matching import by_student, on_lines, unknown_student
+from perfectplay.teaching.sheets.roster import identity
 
 
 def _wrong(question: Question, kind: Kind[Any], given: Sequence[Answer]) -> Wrong | None:
@@ -55,8 +24,13 @@ def _wrong(question: Question, kind: Kind[Any], given: Sequence[Answer]) -> Wron
     game = kind.game(question.position)
     faults = ((each.text, kind.fault(game, each.text)) for each in given)
     text, fault = next(((t, f) for t, f in faults if f), ("", None if given else "No answer."))
+    if not fault:
+        return None
     facts = {"question": question.number, "given": text, "answers": list(question.answers)}
-    return Wrong(f"Question {question.number}: {fault}", facts) if fault else None
+    if habits := kind.habits(game, text):
+        fault += f" It would be right if {habits[0]}."
+    extra = {"habits": habits, "unreadable": bool(text) and not kind.can_read(game, text)}
+    return Wrong(f"Question {question.number}: {fault}", facts | extra)
 
 
 def _mark_sheet(
@@ -69,7 +43,7 @@ def _mark_sheet(
     doubled = [each for group in given.values() if len(group) > 1 for each in group]
     doubled.sort(key=lambda each: each.row.number)
     notes = [
-        f"Handed in more than once, on {_lines(doubled)}; a question counts only if every answer "
+        f"Handed in more than once, on {on_lines(doubled)}; a question counts only if every answer "
         "to it is right."
     ] * bool(doubled)
     results = [
@@ -78,19 +52,22 @@ def _mark_sheet(
     ]
     for number, group in given.items():
         if any(each.text for each in group):
-            notes.append(f"The key has no question {quoted(number)}, as on {_lines(group)}.")
+            notes.append(f"The key has no question {quoted(number)}, as on {on_lines(group)}.")
     wrong = tuple(filter(None, results))
     return Marks(len(sheet) - len(wrong), wrong, tuple(notes))
 
 
-def _unknown(name: str, answers: Sequence[Answer], absent: Iterable[str]) -> str:
-    """Say that `name` is not in the key, and which of the `absent` students may be meant."""
-    known = {identity(each): each for each in absent}
-    guess = "".join(
-        f"; it may be {quoted(known[each])}" for each in get_close_matches(identity(name), known, 1)
-    )
-    who = f"{quoted(name)} is not in the key" if name else "The student's name is missing"
-    return f"{who}, so what is on {_lines(answers)} was not marked{guess}."
+def _patterns(wrong: Iterable[Wrong], kinds: Iterable[Kind[Any]]) -> Iterator[str]:
+    """Yield notes on the class's `wrong` answers that a person should look at again."""
+    facts: list[Any] = [each.facts for each in wrong]
+    if unread := [each for each in facts if each["unreadable"]]:
+        some = ", ".join(f"{quoted(each['given'])} by {each['student']}" for each in unread[:3])
+        count = counted(len(unread), "answer")
+        yield f"Marked {count} wrong that could not be read: {some}{', ...' * bool(unread[3:])}."
+    remedies = {habit: own for kind in kinds for habit, own in kind.remedies().items()}
+    for habit, times in Counter(h for each in facts for h in each["habits"][:1]).most_common(1):
+        if times > 1:
+            yield Advice(f"{times:,} wrong answers would be right if {habit}", *remedies[habit])
 
 
 def mark_answers(
@@ -117,12 +94,14 @@ def mark_answers(
             sheets.setdefault(name, []).append(question)
         numbers = {question_number(each.number) for own in sheets.values() for each in own}
         place = "The answers"
-        groups = _by_student(handed_in.read(answers, numbers, column, sheet, notes), sheets, notes)
+        groups = by_student(handed_in.read(answers, numbers, column, sheet, notes), sheets, notes)
     except PerfectPlayError as error:
         raise error.at(place) from None
     marked = {name: _mark_sheet(own, kinds, groups.get(name, [])) for name, own in sheets.items()}
     absent = [name for name in sheets if name not in groups]
-    unknown = {n: _unknown(n, group, absent) for n, group in groups.items() if n not in sheets}
+    unknown = {
+        n: unknown_student(n, group, absent) for n, group in groups.items() if n not in sheets
+    }
     if unknown and len(absent) == len(sheets):
         other = Remedy("column", "chooses another column of names")
         notes.append(Advice("None of the students who answered is in the key", other))
@@ -135,6 +114,7 @@ def mark_answers(
     ]
     return replace(
         marks,
+        notes=(*marks.notes, *_patterns(marks.wrong, kinds.values())),
         wrong=(*marks.wrong, *(Wrong(text, {"student": name}) for name, text in unknown.items())),
         grades=(*grades, *(Grade(name, 0, 0, (text,)) for name, text in unknown.items())),
     )

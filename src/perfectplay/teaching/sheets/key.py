@@ -22,20 +22,15 @@ def write(questions: Iterable[Question]) -> bytes:
 
 
 def _checked(cells: list[str], kinds: Mapping[str, Kind[Any]]) -> Question:
-    """Return the question on one line. Its position is solved again, and must bear the line out."""
+    """Return the question on one line, with every right answer."""
     if "" in cells:
         raise InputError(f"The {HEADER[cells.index('')]} is missing.")
     student, number, name, position, answer = cells
     require_one_of(name.casefold(), kinds, "kind")
     kind = kinds[name.casefold()]
-    game = kind.game(position)
-    right = kind.answers(game)
-    if not set(kind.read_all(game, answer)) <= set(right):
-        raise InputError(
-            f"The answer to {quoted(position)} is {quoted(';'.join(right))}, not {quoted(answer)}, "
-            "so the key has been changed or was made under other rules."
-        )
-    return Question(student, number, kind.name, position, tuple(right))
+    game = kind.keyed(position, answer)
+    position = game.write_position(game.start)
+    return Question(student, number, kind.name, position, tuple(kind.answers(game)))
 
 
 def read(data: str | bytes, kinds: Mapping[str, Kind[Any]], notes: list[str]) -> list[Question]:

@@ -14,16 +14,28 @@ from perfectplay.tables.numbers import is_value
 
 # The headers that universities' systems write, the likeliest first.
 _FULL = (
-    *("student name", "full name", "name", "names", "display name", "studentnaam"),
-    *("volledige naam", "naam", "שם מלא", "שם הסטודנט", "שם סטודנט", "שם"),
+    *("student name", "full name", "name", "names", "display name", "your name", "name of student"),
+    *("first name / last name", "first name / surname", "last name, first name", "sortable name"),
+    *("studentnaam", "volledige naam", "naam", "naam student", "voornaam / achternaam"),
+    *("שם מלא", "שם הסטודנט", "שם סטודנט", "שם", "שם פרטי / שם משפחה"),
+    *("nom", "姓名", "氏名", "الاسم", "اسم الطالب", "नाम"),
 )
-_GIVEN = ("first name", "given name", "forename", "first", "roepnaam", "voornaam", "שם פרטי")
+_GIVEN = (
+    *("first name", "first names", "first name(s)", "student first name", "given name"),
+    *("given names", "given name(s)", "forename", "forenames", "forename(s)", "first"),
+    *("roepnaam", "voornaam", "voornamen", "שם פרטי", "vorname", "prénom"),
+    *("initials", "voorletters"),
+)
 _PARTICLE = ("tussenvoegsel", "tussenvoegsels", "voorvoegsel", "voorvoegsels")
-_FAMILY = ("last name", "surname", "family name", "achternaam", "שם משפחה")
+_FAMILY = (
+    *("last name", "student last name", "surname", "family name"),
+    *("achternaam", "שם משפחה", "nachname", "nom de famille"),
+)
 _STUDENT = ("student", "students", "studenten", "participant", "deelnemer", "סטודנט")
 _NUMBER = (
-    *("student id", "student number", "id number", "id", "studentnummer", "username"),
-    *("email address", "email", "מספר זהות", "תעודת זהות", "ת.ז."),
+    *("student id", "student number", "id number", "studentnummer", "ID-nummer", "OrgDefinedId"),
+    *("מספר זהות", "מספר זיהוי", "תעודת זהות", "ת.ז.", "SIS User ID", "username", "id"),
+    *("email address", "email"),
 )
 HEADERS = (*_FULL, *_GIVEN, *_PARTICLE, *_FAMILY, *_STUDENT, *_NUMBER)
 
@@ -33,7 +45,10 @@ _PLAIN = {
     **dict.fromkeys(range(0x2010, 0x2015), "-"),
     **dict.fromkeys([0x2018, 0x2019, 0x02BC, 0x05F3], "'"),
 }
-_NO_STUDENT = ("points possible", "student, test")  # Rows of Canvas's own, in its export.
+# The dummies of Canvas, Brightspace and Blackboard, and a count under the list.
+_NO_STUDENT = re.compile(
+    r"points possible|student, test|(?:test|zzdemo) student|.*_previewuser|\D+: ?\d{1,4}"
+)
 
 
 class ClassList(NamedTuple):
@@ -50,14 +65,28 @@ def identity(name: str) -> str:
 
 
 def loosely(name: str) -> tuple[str, ...]:
-    """Return the same for `Lee, Ann` and `Ann Lee`, and for a number with or without its zeros."""
-    words = re.split(r"[\s,]+", identity(name))
+    """Return the same for `Lee, Ann` and `Ann Lee`, `José` and `Jose`, or `007` and `7`."""
+    letters = unicodedata.normalize("NFD", identity(name))
+    words = re.findall(r"[^\s,#()-]+", "".join(c for c in letters if not unicodedata.combining(c)))
     return tuple(sorted(word.lstrip("0") if word.isdecimal() else word for word in words))
+
+
+def aliases(name: str) -> set[tuple[str, ...]]:
+    """Return `name` loosely, and where it is joined to a student number, each of the two alone."""
+    words = loosely(name)
+    number = tuple(word for word in words if re.search(r"[\d@]", word))
+    return {words, number, tuple(word for word in words if word not in number)} - {()}
 
 
 def chosen_columns(column: str | Sequence[str] | None) -> list[str]:
     """Return a user's choice of one column, several or none as a list."""
     return [column] if isinstance(column, str) else list(column or ())
+
+
+def _is_whole(table: Table, full: int, part: int) -> bool:
+    """Say whether most names in the column `full` are whole already, without the column `part`."""
+    pairs = [(row.cell(full), set(loosely(row.cell(part)))) for row in table.rows]
+    return 2 * sum("," in name or words <= set(loosely(name)) for name, words in pairs) > len(pairs)
 
 
 def name_columns(table: Table, chosen: Sequence[str], answers: Collection[int] = ()) -> list[int]:
@@ -73,6 +102,8 @@ def name_columns(table: Table, chosen: Sequence[str], answers: Collection[int] =
     if student is not None and answers:
         return [student]
     if (given, family).count(None) == 1 and full is not None:
+        if _is_whole(table, full, given or family or 0):
+            return [full]
         # Beside "Surname", "Name" is the given name, and beside "Voornaam", "Naam" is the other.
         given, family = (full, family) if given is None else (given, full)
     if given is not None and family is not None:
@@ -91,6 +122,26 @@ def name_in(row: Record, columns: Sequence[int]) -> str:
     return " ".join(" ".join(map(row.cell, columns)).split())
 
 
+def _is_no_student(table: Table, row: Record, columns: Sequence[int]) -> bool:
+    """Say whether `row` is the header again, or one that the exporting system adds."""
+    # Under its header, Canvas has rows about the assignments, in the user's language.
+    if "SIS Login ID" in table.names and "ID" in table.names and not row.cell(table.column("ID")):
+        return True
+    return row.cells == table.names or bool(_NO_STUDENT.fullmatch(identity(name_in(row, columns))))
+
+
+def _doubled(table: Table, rows: tuple[Record, Record], columns: Sequence[int]) -> InputError:
+    """Return the error for two `rows` with one name, with the columns that would part them."""
+    first, second = rows
+    cause = f"Lines {first.number} and {second.number} both have {quoted(name_in(second, columns))}"
+    numbers = (at for name in _NUMBER if (at := table.find(name)) is not None)
+    parting = next((at for at in numbers if first.cell(at) != second.cell(at)), None)
+    if parting is None:
+        return InputError(Advice(cause, Remedy("column", "can add student numbers")))
+    listed = ", ".join(map(table.describe, [*columns, parting]))
+    return InputError(Advice(cause, Remedy("column", f"tells them apart, given each of {listed}")))
+
+
 def read_class_list(
     data: str | bytes, *, column: str | Sequence[str] | None = None, sheet: str | None = None
 ) -> ClassList:
@@ -107,7 +158,7 @@ def read_class_list(
     if not table.names:
         table.check_widths()
     columns, notes = name_columns(table, chosen), list(table.notes)
-    others = [row for row in table.rows if identity(name_in(row, columns)) in _NO_STUDENT]
+    others = [row for row in table.rows if _is_no_student(table, row, columns)]
     note_skipped([row.line for row in others], "no student", notes)
     found: dict[str, Record] = {}
     for row in (row for row in table.rows if row not in others):
@@ -115,12 +166,7 @@ def read_class_list(
         if not identity(name):
             raise InputError(f"{table.place(row, columns[0])}: the student's name is missing.")
         if (earlier := found.setdefault(identity(name), row)) is not row:
-            raise InputError(
-                Advice(
-                    f"Lines {earlier.number} and {row.number} both have {quoted(name)}",
-                    Remedy("column", "can choose student numbers instead, or as well"),
-                )
-            )
+            raise _doubled(table, (earlier, row), columns)
     names = tuple(name_in(row, columns) for row in found.values())
     if table.width > 1 and not chosen:
         notes.append(f"Read the names from column {' and '.join(map(table.describe, columns))}.")
