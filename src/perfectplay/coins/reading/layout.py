@@ -15,8 +15,9 @@ from perfectplay.tables.summaries import names_a_total
 from perfectplay.tables.table import NAME_HEADERS, name_key
 from perfectplay.tables.titles import HEADING, split_heading
 
+PANDAS_HEADER = re.compile(r"[,;\t]0(?:[,;\t]1\b|$)")
 _LONGEST_HEADER = 10_000
-_RULE = re.compile(r"[\s|+:]*+(?:[-=_]{3,}+[\s|+:,;]*+)+")  # Above a total, or as in Markdown.
+_RULE = re.compile(r"(?=.*[-=_:]{3})[-=_\s|+:,;]+")  # Above a total, or as in Markdown.
 
 
 @dataclass(frozen=True)
@@ -76,15 +77,13 @@ def layouts_of(
         text, source = text.replace(source.delimiter or "", "\t"), source._replace(delimiter="\t")
     lines, blanks = split_blanks(text, progress)
     if rules := {at for at, line in lines if line[0] in "-=_|+ " and _RULE.fullmatch(line)}:
-        lines, blanks = (
-            [line for line in lines if line.number not in rules],
-            sorted({*blanks, *rules}),
-        )
+        lines = [line for line in lines if line.number not in rules]
+        blanks = sorted({*blanks, *rules})
     layouts = []
     for block in pasted.input_blocks(without_comments(lines, notes), notes):
         if block:
             heading, body = split_heading(list(map(pasted.without_declaration, block)))
-            if len(body) > 1 and _is_header_of_numbers(*body[:2], choices.column):
+            if len(body) > 1 and _is_header_of_numbers(body[0], body[1], choices.column):
                 heading, body = [*heading, body[0]], body[1:]
             layouts.append(Layout(source, heading, _without_last(body, choices), blanks))
     if not layouts:
@@ -102,7 +101,7 @@ def _is_header_of_numbers(line: Line, below: Line, column: str | None) -> bool:
     """Say whether `line` is a header such as `name,2026`, or the `,0,1` that pandas writes."""
     if line.text[0].isdecimal() or max(len(line.text), len(below.text)) > _LONGEST_HEADER:
         return False
-    if re.match(r"[,;\t]0(?:[,;\t]1\b|$)", line.text):
+    if PANDAS_HEADER.match(line.text):
         return bool(re.match(r"0[,;\t]", below.text))
     asked = len(column or "") > 3 and column in re.split(r"[,;\t]", line.text)
     return asked or (is_header(line) and not is_header(below))

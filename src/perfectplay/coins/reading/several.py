@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 
 from perfectplay.coins.exact import Number
 from perfectplay.coins.reading import cases, names, pasted, points, sequence, spaces
-from perfectplay.coins.reading.layout import Layout, is_header, layouts_of
+from perfectplay.coins.reading.layout import PANDAS_HEADER, Layout, is_header, layouts_of
 from perfectplay.coins.reading.result import Choices, Reading, reading_of
 from perfectplay.progress import Progress, part_of, unreported
 from perfectplay.tables.lines import Line
@@ -44,11 +44,8 @@ def read_each_line(
 def _row_lines(layout: Layout, choices: Choices, notes: list[str]) -> list[names.NamedLine]:
     """Return the text of each row, with its name. Adds to `notes`."""
     heading, body, header = layout.heading, layout.body, layout.header
-    if (
-        header
-        and not is_header(header)
-        and re.search(r"^[^\w,;\t]*\d|^(?![,;\t]0).*\d[\s,;]+-?\d", header.text)
-    ):
+    is_known = header and (is_header(header) or PANDAS_HEADER.match(header.text))
+    if header and not is_known and re.search(r"^\W*\d|\d[\s,;]+-?\d", header.text):
         heading, body = heading[:-1], [header, *body]  # Else every answer would move up by one.
     if choices.summary_rows is None:
         body = without_summary_lines(body, notes)
