@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from perfectplay.coins.exact import Number, format_number, from_units
 from perfectplay.coins.rules import USUAL, Rules
@@ -14,7 +14,8 @@ from perfectplay.errors import IllegalMoveError, InputError, TooLargeError, quot
 
 Side: TypeAlias = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
-Move: TypeAlias = str
+# With `str` here, a typed program of the usual game could no longer take a move for a `Side`.
+Move: TypeAlias = Side | Any
 """A `Side`, or under other rules such words as "left 2", "place 3" and "places 3-5"."""
 
 MAX_RANDOM_COINS = 100_000
