@@ -15,7 +15,8 @@ from perfectplay.files import INVISIBLE
 MAX_BOARD_ROWS, MAX_BOARD_COLS = 50, 60  # A larger board does not fit a screen.
 WINNING_MARK = "W"
 
-_DESCRIBED = re.compile(r"(?i)\s*(?:the (\d+x\d+) bar|rows:? (\d.*))\s*")
+_DESCRIBED = re.compile(r"(?i)\s*(?:the (\d+x\d+) bar|rows:? (\d[^:]*))(?:: the player .*)?\s*")
+_IN_CODE = re.compile(r'\s*(?:Position\((?:rows=)?(.*)\)|\{.*?"rows": (\[[^]]*\]).*\})\s*')
 _REPEATED = re.compile(r"(\d{1,7}) \((\d{1,7}) times\)")
 _SPELLINGS = "write a bar such as 4x7, or row lengths such as 8,8,4"
 
@@ -49,7 +50,9 @@ def _words(text: str) -> list[str]:
 
 
 def without_words(text: str) -> str:
-    """Return the bare numbers of a position that `describe` named, and any other text as it is."""
+    """Return the bare numbers of a position as we print it, and any other text as it is."""
+    if found := _IN_CODE.fullmatch(text):
+        return found[1] or found[2] or text
     if not (found := _DESCRIBED.fullmatch(text)):
         return text
     if sum(int(times) for _, times in _REPEATED.findall(text)) > MAX_SIDE:

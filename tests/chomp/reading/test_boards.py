@@ -89,6 +89,30 @@ def test_what_is_said_of_them(cli, name, words):
         "1111/1100/1100",
         r"*XXX\nXX\nXX",
         "POOO OO.. OO..",
+        "GBBB\nBB\nBB",
+        "PCCC\nCCEE\nCCEE",
+        "TTTT\nTTFF\nTTFF",
+        "OOOO\nOOoo\nOOoo",
+        "Xxxx\nXx\nXx",
+        "P...\n..\n..",
+        "☒□□□\n□□\n□□",
+        "[X][ ][ ][ ]\n[ ][ ]\n[ ][ ]",
+        "██ ██ ██ ██\n██ ██\n██ ██",
+        "++++\n++--\n++--",
+        "====\n==\n==",
+        "=====\n*XXX\nXX\nXX\n=====",
+        "X|X|X|X\n-------\nX|X| | \n-------\nX|X| | ",
+        "3 4\n1 1 1 1\n1 1 0 0\n1 1 0 0",
+        "3x4\nXXXX\nXX..\nXX..",
+        "  a b c d\n1 P X X X\n2 X X . .\n3 X X . .",
+        "  1 2 3 4\nA P X X X\nB X X . .\nC X X . .",
+        "row 0: XXXX\nrow 1: XX..\nrow 2: XX..",
+        "board = [[1,1,1,1],\n [1,1,0,0],\n [1,1,0,0]]",
+        "int[][] b = {{1,1,1,1},\n{1,1,0,0},\n{1,1,0,0}};",
+        "array([[1, 1, 1, 1],\n       [1, 1, 0, 0],\n       [1, 1, 0, 0]], dtype=int8)",
+        "((1,1,1,1),(1,1,0,0),(1,1,0,0))",
+        "[1 1 1 1; 1 1 0 0; 1 1 0 0]",
+        "XXXX;XX;XX",
     ],
     ids=ascii,
 )
@@ -113,7 +137,11 @@ def test_all_that_is_printed_reads_back(position, convention, data):
 def test_a_whole_answer_reads_back(cli, position):
     answer = cli("chomp", "solve", position).out
     assert cli("chomp", "solve", answer).out == answer
-    assert rows_in(answer) == [list(Position.parse(position).rows)]
+    rows = list(Position.parse(position).rows)
+    in_a_line = cli("chomp", "solve", "--file", "-", stdin=position).out
+    as_json = cli("chomp", "solve", position, "--json").out
+    for text in (answer, in_a_line, as_json, repr(Position(rows))):
+        assert rows_in(text) == [rows]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +156,9 @@ def test_a_whole_answer_reads_back(cli, position):
         ("XX*\nXXX", r"\(0,2\) is marked as the poison"),
         ("*XX\nX?.", r"\(1,1\) is '\?'"),
         ("XXX\n...\nX..", r"\(2,0\)"),
+        ("1 1\n0 1", r"\(1,1\)"),
+        ("Board: XXXX\nXX..\nXX..", "Line 1 has both words and squares"),
+        ("1 1 1\n1 1 0\n1 0 0  the last row", "Line 3 has both words and squares"),
     ],
 )
 def test_a_shape_that_no_game_reaches(text, words):
@@ -143,6 +174,12 @@ def test_a_shape_that_no_game_reaches(text, words):
         ("*X\nX\n\n4,2\n2x2", {}, [[2, 1], [4, 2], [2, 2]]),
         ("#####\n\n# 1 1\n\n#\n# Mine\n#\n\n4,2  # lost?", {}, [[4, 2]]),
         ("1 1 1", {}, [[1, 1, 1]]),
+        ("P11\n1\n\n1\n*1", {}, [[3, 1], [2, 1]]),
+        ("■□□\n□□□", {}, [[3, 3]]),
+        ("[[1,1],[1,0]]\n[[1,1,1],[1,0,0]]\n*X/X", {}, [[2, 1], [3, 1], [2, 1]]),
+        ("# ----\n# ====\n\n1,1\n1,1,1\n\n4,2", {}, [[1, 1], [1, 1, 1], [4, 2]]),
+        ("a,b,grundy\n4,2,1", {}, [[4, 2]]),
+        ("1\n1 4 2\n0", {"cases": True}, [[4, 2]]),
         ("1 1 1", {"form": "board"}, [[3]]),
         ("2 1 1\n1 1 0", {"form": "board"}, [[3, 2]]),
         ("1x1\n1x10\n", {}, [[1], [10]]),

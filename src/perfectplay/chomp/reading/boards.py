@@ -9,8 +9,9 @@ from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.reading.drawings import GAP
 from perfectplay.errors import InputError
 
-_EATEN = frozenset(GAP + "0.-_·•□⬜░")
-_POISONS = frozenset("*P!@☠💀")
+_BOXES = "□⬜░"
+_EATEN = frozenset(GAP + "0.-_·•" + _BOXES)
+_POISONS = frozenset("*Pp!@☠💀")
 
 
 class Board(NamedTuple):
@@ -34,6 +35,7 @@ class Board(NamedTuple):
 
 def board_of(grid: list[str], convention: Convention) -> Board:
     """Read `grid` with the poison where `convention` has it, unless it can only be elsewhere."""
+    grid = _with_light_chocolate(grid)
     counts = Counter("".join(grid))
     marked = [each for each in (convention, convention.turned()) if _is_marked(grid, each, counts)]
     known = [each for each in marked if each.in_order(grid)[0][0] in _POISONS]
@@ -46,6 +48,21 @@ def board_of(grid: list[str], convention: Convention) -> Board:
     raise faults[0]
 
 
+def _with_light_chocolate(grid: list[str]) -> list[str]:
+    """Return `grid` with other chocolate, if it is drawn in a symbol that is mostly for eaten.
+
+    That is so where nothing else is drawn but a poison, and the symbol is a box, or the rows differ
+    in length. A full rectangle of dots or 0s is still eaten.
+    """
+    counts = Counter("".join(row.strip() for row in grid))
+    light = [symbol for symbol in counts if symbol in _EATEN]
+    if len(light) != 1 or counts.total() - counts[light[0]] > 1 or light[0] in GAP + "0":
+        return grid
+    if light[0] not in _BOXES and len(set(map(len, grid))) == 1:
+        return grid
+    return [row.replace(light[0], "\N{FULL BLOCK}") for row in grid]
+
+
 def _is_marked(grid: list[str], convention: Convention, counts: Counter[str]) -> bool:
     """Say whether the corner of `convention` has a symbol that no other square has."""
     corner = convention.in_order(grid)[0][:1] or GAP
@@ -56,7 +73,8 @@ def _read(rows: list[str], convention: Convention, counts: Counter[str], marked:
     """Read `rows`, which start at the poison, or raise an error that names a square."""
     corner = rows[0][:1] or GAP
     if corner in _EATEN:
-        raise _unreachable((0, 0), "is the poison's place, but is eaten", convention)
+        shown = f", as {corner!r} shows" * (corner != GAP)
+        raise _unreachable((0, 0), f"is the poison's place, but is eaten{shown}", convention)
     kinds = [s for s, _ in counts.most_common() if s not in _EATEN and not (marked and s == corner)]
     for symbol in kinds:
         if symbol in _POISONS and counts[symbol] == 1:

@@ -10,6 +10,7 @@ from perfectplay.chomp.notation import parse_position
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.reading import drawings, rows
 from perfectplay.chomp.reading.boards import board_of
+from perfectplay.chomp.reading.captions import check_apart, drawn_part, is_prose, starts_with_size
 from perfectplay.errors import InputError, PerfectPlayError
 from perfectplay.tables.lines import Line, clean, filled_lines, note_skipped
 from perfectplay.tables.source import load
@@ -52,7 +53,8 @@ def read_position(
         return _read_board(drawing, form, convention, "")
     if form == "board":
         raise InputError("This is not a drawn board, which has one symbol for each square.")
-    return Reading(parse_position(text, pair_is_bar=True, convention=convention))
+    doubts = [Advice("Read the lines as row lengths", _AS_BOARD)] * _may_be_drawn(lines)
+    return Reading(parse_position(text, convention=convention), () if form else tuple(doubts))
 
 
 def read_positions(
@@ -93,21 +95,27 @@ def _check(form: str | None) -> None:
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:
-    """Group `lines` where blank lines part them."""
-    runs = groupby(enumerate(lines), lambda each: each[1].number - each[0])
+    """Group `lines` where blank lines part them. A board on one line is a group of its own."""
+    alone = {line.number for line in lines if drawings.is_whole_board(line)}
+    runs = groupby(
+        enumerate(lines),
+        lambda each: (each[1].number - each[0], each[1].number * (each[1].number in alone)),
+    )
     return [[line for _, line in run] for _, run in runs]
 
 
 def _drawing(block: list[Line], form: str | None) -> _Drawing | None:
     """Return the board in `block`, if it holds one."""
-    block = [drawings.without_remark(line) for line in block]
-    lines = [line for line in block if not drawings.is_prose(line)]
+    block = [drawn_part(line) for line in block]
+    lines = [line for line in block if not is_prose(line)]
     if form == "rows" or not lines:
         return None
-    captions = [line for line in block if drawings.is_prose(line)]
+    captions = [line for line in block if is_prose(line)]
     inside = [line for line in captions if lines[0].number < line.number < lines[-1].number]
     if inside and (_all_hashed(lines) or not _all_hashed(inside)):
         return None  # A comment in a frame of its own, or text among the lines.
+    if starts_with_size(lines):
+        captions, lines = sorted([*captions, lines[0]]), lines[1:]
     grid = drawings.grid_of(drawings.split_rows(lines[0]) if len(lines) == 1 else lines)
     if grid is None or (form is None and not drawings.looks_drawn(grid, lines)):
         return None
@@ -119,6 +127,7 @@ def _drawing(block: list[Line], form: str | None) -> _Drawing | None:
 def _read_board(drawing: _Drawing, form: str | None, convention: Convention, place: str) -> Reading:
     """Read `drawing`, with a note that says how. `place` names its lines, in a file."""
     doubts = [_AS_ROWS] * (form is None and bool(place) and drawings.is_binary(drawing.grid))
+    check_apart(drawing.captions, drawing.grid)
     try:
         board = board_of(drawing.grid, convention)
     except PerfectPlayError as error:
@@ -141,14 +150,10 @@ def _sort_out(lines: list[Line], form: str | None) -> tuple[list[_Drawing], list
     blocks = _blocks(lines)
     found = [_drawing(block, form) for block in blocks]
     plain = [line for block, each in zip(blocks, found, strict=True) if not each for line in block]
-    bare = map(drawings.without_remark, plain)
-    numbers = [line.text for line in bare if not (drawings.is_prose(line) or _all_hashed([line]))]
+    bare = map(drawn_part, plain)
+    numbers = [line.text for line in bare if not (is_prose(line) or _all_hashed([line]))]
     if form is None and any(re.search(r"[^01\s,;]", text) for text in numbers):
-        # Among row lengths, a line such as ##### is a comment.
-        found = [
-            None if each and len(each.lines) == 1 and _all_hashed(each.lines) else each
-            for each in found
-        ]
+        found = [None if each and _suits_a_list(each) else each for each in found]
     elif form is None and any(found):
         # Among boards, a lone line of 0s and 1s is one more.
         found = [
@@ -156,6 +161,14 @@ def _sort_out(lines: list[Line], form: str | None) -> tuple[list[_Drawing], list
         ]
     rest = [line for block, each in zip(blocks, found, strict=True) if not each for line in block]
     return [each for each in found if each], rest
+
+
+def _suits_a_list(drawing: _Drawing) -> bool:
+    """Say whether `drawing` has a meaning among row lengths: as a comment, or as more of them."""
+    if _all_hashed(drawing.lines):
+        return len(drawing.lines) == 1 or not set("".join(drawing.grid)) <= set("#.")
+    has_commas = any("," in line.text and "[" not in line.text for line in drawing.lines)
+    return has_commas and drawings.is_binary(drawing.grid) and "0" not in "".join(drawing.grid)
 
 
 def _all_hashed(lines: list[Line]) -> bool:
@@ -178,10 +191,10 @@ def _read_lines(
             each.lines[0].number: _read_board(each, form, convention, _place(each.lines))
             for each in boards
         }
-        if boards and all(map(drawings.is_prose, rest)):
+        if boards and all(map(is_prose, rest)):
             note_skipped(rest, "a caption", notes)
         elif form == "board" and rest:
-            odd = next((line for line in rest if not drawings.is_prose(line)), rest[0])
+            odd = next((line for line in rest if not is_prose(line)), rest[0])
             raise InputError(f"Line {odd.number}: a board has one symbol for each square.")
         else:
             found |= {at: Reading(p) for at, p in rows.read_rows(rest, column, convention, notes)}

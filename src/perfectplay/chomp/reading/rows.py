@@ -21,6 +21,7 @@ ROW_HEADER = re.compile(r"(?i)row[ _]?\d+")  # What `chomp losing` writes.
 # A spreadsheet's error, such as #N/A, stands for a missing number and is no comment.
 _COMMENT = re.compile(r"#(?!N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)|(?<!\S)//")
 _SIDES = [("rows", "cols"), ("rows", "columns"), ("m", "n"), ("height", "width")]
+_NO_ROWS = {"", *NAME_HEADERS, "total", "area", "squares", "grundy", "remoteness", "wins", "result"}
 _NUMBERED = re.compile(r"\s*(\d{1,9})(?:[.:)]\s|\s*[\s,;])\s*(.*\d.*)")
 
 
@@ -93,7 +94,7 @@ def _columns(table: Table, column: str | None) -> tuple[list[int], str]:
             return sides, "x"
     if _names_rows(table):
         return [at for at, name in enumerate(table.names) if ROW_HEADER.fullmatch(name)], ","
-    labels = {at for at, name in enumerate(table.names) if name_key(name) in {"", *NAME_HEADERS}}
+    labels = {at for at, name in enumerate(table.names) if name_key(name) in _NO_ROWS}
     kept = [at for at in range(table.width) if at not in labels and _has_digits(table.rows, at)]
     # Only columns at the ends are labels: one in the middle has lost its numbers.
     return list(range(kept[0], kept[-1] + 1) if kept else range(table.width)), ","
@@ -115,6 +116,8 @@ def _case_lines(body: list[Line]) -> Iterator[Line]:
     count = next(records(body[:1], None)).cell(0)
     if not re.fullmatch(r"\d{1,9}", count):
         raise InputError(f"Line {body[0].number}: {quoted(count)} is not the number of cases.")
+    if len(body) == int(count) + 2 and body[-1].text.strip() == "0":
+        body = body[:-1]
     if int(count) != len(body) - 1 or not int(count):
         raise InputError(
             f"Line {body[0].number}: the count is {count}, but the file has "

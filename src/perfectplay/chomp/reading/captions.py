@@ -1,0 +1,65 @@
+"""Telling the rows of a drawn board from the words and the code around them."""
+
+import re
+
+from perfectplay.chomp.reading.drawings import USUAL_LETTERS, WORD, grid_of, is_binary, looks_drawn
+from perfectplay.errors import InputError
+from perfectplay.tables.lines import Line
+
+# A poison, some chocolate and then some eaten squares, each a letter.
+_RUNS = re.compile(r"[OXW]?(.)\1*+(.)?\2*+|.(.)\3++(.)?\4*+", re.IGNORECASE)
+_CODE = re.compile(
+    r"^\s*(?:[A-Za-z_][\w<>:\[\] ]*=\s*)?(?:(?:np\.|numpy\.)?array\(|new \w+[\[\]]+\s*)?(?=[\[{(])"
+    r"|, dtype=\w+\)\s*$|^\s*(?i:row) ?\d+ ?:"
+)
+_SIZE = re.compile(r"\s*(\d{1,9})(?:(\s+|\s*[xX×]\s*)(\d{1,9}))?\s*")
+
+
+def _has_words(text: str) -> bool:
+    """Say whether `text` has more letters together than a board in the usual ones has."""
+    words = re.findall(r"[^\W\d_]+", WORD.sub("", text).upper())
+    return any(len(set(word) - USUAL_LETTERS) > 1 for word in words) or (
+        len({word for word in words if len(word) == 1} - USUAL_LETTERS) > 2
+    )
+
+
+def is_prose(line: Line) -> bool:
+    """Say whether `line` has a word in it, such as a board's caption does. `PCCEE` is none."""
+    row = line.text.strip(" \t,;[]\"'").lstrip("*#@!%☠pP").rstrip(".-_")
+    is_row = row.isalpha() and (row.isupper() or row.islower()) and _RUNS.fullmatch(row)
+    return not is_row and _has_words(line.text)
+
+
+def drawn_part(line: Line) -> Line:
+    """Return `line` without code such as `board =`, a label such as `row 0:`, or a remark."""
+    text = _CODE.sub(lambda code: " " * len(code[0]) * ("[" not in code[0]), line.text)
+    found = re.search(r"(?<=\S)\s+(?:#|//|<-)([^#]*)$", text)
+    return Line(line.number, text[: found.start()] if found and _has_words(found[1]) else text)
+
+
+def starts_with_size(lines: list[Line]) -> bool:
+    """Say whether the first of `lines` is the size of a board that the others draw, as in `3 4`."""
+    found = _SIZE.fullmatch(lines[0].text)
+    grid = grid_of(lines[1:]) if found and int(found[1]) > 1 else None
+    if not found or not grid or not looks_drawn(grid, lines[1:]):
+        return False
+    if is_binary(grid) and not (found[2] or "").isspace():
+        return False  # Then 3 and 3x4 may be positions of their own.
+    sides = [int(side) for side in (found[1], found[3]) if side]
+    size = [len(grid), max(map(len, grid))]
+    return sides in (size[:1], size, size[::-1])
+
+
+def check_apart(captions: list[Line], grid: list[str]) -> None:
+    """Refuse a caption that starts or ends with a row like those of `grid`, which would be lost."""
+    symbols = set("".join(grid).upper())
+    starts = {row[:1].upper() for row in grid} - set("#*-=") | {"P"}
+    for line in captions:
+        words = re.sub(r"(?<!\S)(\S)[ ,](?=\S(?![^\s,]))", r"\1", line.text).upper().split()
+        for word in (words[0], words[-1]):
+            is_long = len(word) > 1 + word.isdecimal()
+            if is_long and word[0] in starts and set(word[1:]) <= symbols and len(words) > 1:
+                raise InputError(
+                    f"Line {line.number} has both words and squares: give the words a line of "
+                    "their own."
+                )
