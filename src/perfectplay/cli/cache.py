@@ -28,7 +28,8 @@ def cache(
     clear: Annotated[bool, typer.Option("--clear", help="The same as `cache clear`.")] = False,
 ) -> None:
     """List or clear the kept results and compiled code."""
-    from perfectplay.chomp.solver import cache as results
+    from perfectplay import cache as results
+    from perfectplay.chomp.solver.cache import describe
 
     code = f"{format_bytes(compiled.size())} of compiled code"
     clearing = clear or action is Action.clear
@@ -44,7 +45,7 @@ def cache(
     if entries:
         lines = [
             [
-                entry.describe(),
+                describe(entry),
                 format_bytes(entry.size),
                 time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.last_used)),
             ]

@@ -1,7 +1,8 @@
 import pytest
 
-from perfectplay import chomp, compiled
-from perfectplay.chomp.solver import cache, choose, keeping, moves, solving
+from perfectplay import cache, chomp, compiled
+from perfectplay.chomp.solver import choose, keeping, moves, solving
+from perfectplay.chomp.solver.cache import describe
 from perfectplay.chomp.solver.solving import Compiled
 from perfectplay.chomp.solver.stored import Cached
 from perfectplay.chomp.tablebase import reader
@@ -11,7 +12,7 @@ USED = "Using a result from the cache"
 
 @pytest.fixture(autouse=True)
 def keep_everything(monkeypatch):
-    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", 0)
+    monkeypatch.setattr(cache, "WORTH_KEEPING_SECONDS", 0)
     monkeypatch.setattr(moves, "SLOW_WORK", 0)
     # These boxes are too small for the cache to be the quickest way.
     monkeypatch.setattr(choose, "METHODS", (Cached, Compiled))
@@ -40,7 +41,7 @@ def test_work_is_used_again(cli, first, second):
 
 
 def test_quick_work_is_not_kept(monkeypatch):
-    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", 1000)
+    monkeypatch.setattr(cache, "WORTH_KEEPING_SECONDS", 1000)
     chomp.solve("12x13")
     assert cache.entries() == []
 
@@ -61,7 +62,7 @@ def test_the_least_recently_used_makes_room(cli, monkeypatch):
         chomp.solve(bar)
     monkeypatch.setenv("PERFECTPLAY_CACHE_SIZE", str(sum(e.size for e in cache.entries()) + 5000))
     chomp.solve("5x50")
-    assert [entry.describe() for entry in cache.entries()] == [
+    assert [describe(entry) for entry in cache.entries()] == [
         "tablebase of the 5x50 bar",
         "tablebase of the 12x13 bar",
     ]
@@ -101,7 +102,7 @@ def test_time_spent_compiling_does_not_make_a_result_worth_keeping(monkeypatch):
         monkeypatch.setattr(compiled, "seconds_compiling", compiled.seconds_compiling + 60)
         return 1
 
-    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", -30)
+    monkeypatch.setattr(cache, "WORTH_KEEPING_SECONDS", -30)
     keeping.cached_answer("count", chomp.Position([2]), {}, compile_for_a_minute)
     assert cache.entries() == []
     keeping.cached_answer("count", chomp.Position([2]), {}, lambda: 1)

@@ -9,7 +9,6 @@ import pytest
 from perfectplay import chomp
 from perfectplay.chomp import Position
 from perfectplay.chomp.sieve.integers import IntegerOracle
-from perfectplay.chomp.solver import keeping
 from perfectplay.chomp.solver.choose import choose, job_for
 from perfectplay.chomp.solver.three_rows import ThreeRows
 from perfectplay.chomp.three_rows import costs, passes
@@ -97,7 +96,7 @@ def test_the_command_prints_the_families(cli):
 
 
 def test_families_come_back_from_the_cache_as_they_went_in(monkeypatch):
-    monkeypatch.setattr(keeping, "WORTH_KEEPING_SECONDS", 0)
+    monkeypatch.setattr("perfectplay.cache.WORTH_KEEPING_SECONDS", 0)
     solved = chomp.families(130)
     monkeypatch.setattr(passes, "solved", None)
     assert chomp.families(130) == solved

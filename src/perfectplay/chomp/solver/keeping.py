@@ -1,31 +1,10 @@
-"""Deciding which results are worth a place in the cache."""
+"""Keeping Chomp's slow answers in the cache."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
-from perfectplay import compiled
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.settings import Settings
-
-WORTH_KEEPING_SECONDS = 4.0
-
-
-def _clock() -> float:
-    """Return a time that stands still during compiling, which is never done twice."""
-    return time.monotonic() - compiled.seconds_compiling
-
-
-class Stopwatch:
-    """Times a job from now."""
-
-    def __init__(self) -> None:
-        """Start it."""
-        self.began = _clock()
-
-    def worth_keeping(self, settings: Settings) -> bool:
-        """Whether the cache is in use, and the job has taken long enough."""
-        return settings.get("cache", True) and _clock() - self.began > WORTH_KEEPING_SECONDS
 
 
 def cached_answer(
@@ -35,11 +14,7 @@ def cached_answer(
 
     The answer goes through JSON, so its tuples may come back as lists.
     """
-    from perfectplay.chomp.solver import cache
+    from perfectplay import cache
+    from perfectplay.chomp.solver.cache import entry_name
 
-    if settings.get("cache", True) and (kept := cache.find_answer(kind, position)) is not None:
-        return kept
-    watch, answer = Stopwatch(), work()
-    if watch.worth_keeping(settings):
-        cache.keep_answer(kind, position, answer)
-    return answer
+    return cache.answer(entry_name(kind, position), settings, work)

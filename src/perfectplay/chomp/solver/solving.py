@@ -17,7 +17,7 @@ from perfectplay.chomp.sieve.plan.costs import (
     Plan,
     candidates,
 )
-from perfectplay.chomp.solver.keeping import Stopwatch, cached_answer
+from perfectplay.chomp.solver.keeping import cached_answer
 from perfectplay.chomp.solver.method import Job, Method
 from perfectplay.compiled import LOADED_SECONDS, LOADING_SECONDS, start_seconds
 
@@ -108,6 +108,7 @@ class Compiled(Method):
 
     def oracle(self) -> Oracle:
         """Sieve the shape, keeping its lists."""
+        from perfectplay.cache import Stopwatch
         from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
         from perfectplay.chomp.solver import cache
 

@@ -1,0 +1,120 @@
+"""Running a plan: one pass over the waves for each Grundy value, shared out over threads."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from perfectplay.poset.solver.diagram import ROOT
+from perfectplay.poset.solver.lanes.batch_kernel import solve_batches
+from perfectplay.poset.solver.lanes.nodes import LANES, Array, starts_of
+from perfectplay.poset.solver.lanes.plan import Plan
+from perfectplay.poset.solver.lanes.tables import Tables, runs, tables_for
+from perfectplay.progress import Progress, part_of
+
+# The cost of a task, in moves: from enough to be worth a thread, to a twentieth of a second.
+LEAST_TASK, MOST_TASK = 1 << 19, 1 << 26
+COUNTED_WORDS = 1 << 20
+
+
+def _waves(tables: Tables, jobs: int) -> Iterator[list[tuple[Array, float]]]:
+    """Yield the tasks of each wave, which need none of one another, as (batches, cost)."""
+    blocks, elements = tables.blocks, tables.blocks.parts.shape[1]
+    starts = starts_of(tables.groups.ravel())[:-1].reshape(tables.groups.shape)
+    for counts, first_tops in zip(tables.groups, starts, strict=True):
+        pieces = (counts + LANES - 1) // LANES
+        kinds = np.repeat(np.arange(len(counts)), pieces)
+        before = LANES * (np.arange(len(kinds)) - starts_of(pieces)[kinds])
+        lanes = np.minimum(counts[kinds] - before, LANES)
+        batches = np.stack([kinds, first_tops[kinds] + before, lanes], axis=1)
+        sizes = blocks.size[kinds]
+        costs = (sizes + LANES) * blocks.width[kinds] + lanes * elements * (4 + sizes // 128)
+        share = min(max(costs.sum() / (4 * jobs), LEAST_TASK), MOST_TASK)
+        yield [(batches[a:b], float(costs[a:b].sum())) for a, b in runs(costs, share)]
+
+
+def _count_ones(bits: Array) -> int:
+    """Count the set bits of an array, a piece at a time to save memory."""
+    pieces = np.split(bits, range(COUNTED_WORDS, len(bits), COUNTED_WORDS))
+    return sum(int(np.bitwise_count(piece).sum()) for piece in pieces)
+
+
+class CompiledValues:
+    """The Grundy value of every position, as far as a ceiling.
+
+    The positions of value 0 are those with no move to another of them. Those of value 1 are, among
+    the rest, those with no move to another of value 1; and so on, by the same kernel.
+    """
+
+    def __init__(self, plan: Plan, ceiling: int, jobs: int, report: Progress) -> None:
+        """Carry out `plan` on `jobs` threads. A `ceiling` of 1 asks only who wins."""
+        self.ceiling, self.counts = ceiling, Counter[int]()
+        self._nodes, self._cut = plan.nodes, plan.cuts[-1]
+        self._valued = np.empty(0, np.uint64)  # The positions whose value is below the ceiling.
+        self._digits = np.zeros(((ceiling - 1).bit_length(), plan.words), np.uint64)
+        report(0.0)
+        pool = ThreadPoolExecutor(jobs, "poset")
+
+        def run(work: Callable[[int, int], None], pieces: Iterable[tuple[int, int]]) -> None:
+            """Do `work` on all `pieces`."""
+            for _ in pool.map(lambda piece: work(*piece), pieces):
+                report(0.0)
+
+        try:
+            tables = tables_for(plan, run)
+            self._links = [each.tolist() for each in tables.links]
+            self._solve(tables, list(_waves(tables, jobs)), pool, report)
+        finally:  # A task is short, unless it is compiling.
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _solve(
+        self,
+        tables: Tables,
+        waves: list[list[tuple[Array, float]]],
+        pool: ThreadPoolExecutor,
+        report: Progress,
+    ) -> None:
+        """Find the positions of each value in turn, and store them and their counts."""
+        bits = np.zeros(self._digits.shape[1], np.uint64)
+        left = int(self._nodes.size[ROOT])
+        total = sum(cost for wave in waves for _, cost in wave)
+
+        def do(task: tuple[Array, float]) -> float:
+            """Solve the batches of a task into `bits`, and return its cost."""
+            solve_batches(tables.stretches, tables.blocks, tables.tops, task[0], self._valued, bits)
+            return task[1]
+
+        for value in range(self.ceiling):
+            done, report_pass = 0.0, part_of(report, value, self.ceiling)
+            for wave in waves:
+                for cost in pool.map(do, wave) if len(wave) > 1 else map(do, wave):
+                    done += cost
+                    report_pass(done / total)
+            for digit, plane in enumerate(self._digits):
+                if value >> digit & 1:
+                    plane |= bits
+            if value:
+                self._valued |= bits
+            else:
+                self._valued = bits.copy() if self.ceiling > 1 else bits
+            self.counts[value] = _count_ones(bits)
+            if not (left := left - self.counts[value]):
+                break
+        self.counts[self.ceiling] = left
+
+    def value(self, position: int) -> int:
+        """Return the Grundy value of a position, or the ceiling if that is less."""
+        steps, without, kept, skipped = self._links
+        node, place = ROOT, 0
+        while node:
+            if position >> self._nodes.elements[steps[node]] & 1:
+                place += skipped[node] * (LANES if steps[node] < self._cut else 1)
+                node = kept[node]
+            else:
+                node = without[node]
+        word, bit = divmod(place, LANES)
+        if not int(self._valued[word]) >> bit & 1:
+            return self.ceiling
+        digits = self._digits[:, word].tolist()
+        return sum((each >> bit & 1) << digit for digit, each in enumerate(digits))

@@ -1,0 +1,41 @@
+from random import Random
+
+import pytest
+from poset_orders import box, chain, graph, random_order
+
+from perfectplay.poset.solver.diagram import diagram_of
+from perfectplay.poset.solver.lanes import passes, tables
+from perfectplay.poset.solver.lanes.nodes import Nodes
+from perfectplay.poset.solver.lanes.passes import CompiledValues
+from perfectplay.poset.solver.lanes.plan import in_stretches, plans_for
+from perfectplay.poset.solver.numbering import numberings
+from perfectplay.poset.solver.plain import PlainValues, all_positions
+from perfectplay.progress import unreported
+
+ORDERS = [
+    chain(1),
+    chain(70),
+    box(3, 3, 4),
+    box(2, 2, 2, 3),
+    box(2, 40),
+    graph([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (4, 0), (4, 5), (5, 1), (5, 2), (5, 3)]),
+    *(random_order(Random(seed), 14 + seed, 0.03 + 0.012 * seed) for seed in range(16)),
+]
+
+
+@pytest.mark.parametrize("above", ORDERS, ids=len)
+def test_any_numbering_and_any_cut_agree_with_the_plain_method(above, monkeypatch):
+    monkeypatch.setattr(passes, "LEAST_TASK", 1000)
+    monkeypatch.setattr(tables, "TASK_MOVES", 100)
+    rng, positions = Random(0), all_positions(above)
+    twins = [PlainValues(above, ceiling, unreported) for ceiling in (1, 2, len(above) + 1)]
+    for elements in numberings(above):
+        diagram = diagram_of(above, elements, 10**5)
+        assert diagram.positions == len(positions)
+        plans = plans_for(Nodes(diagram))
+        for plan in (plans[0], plans[-1], *rng.choices(plans, k=3)):
+            twin, plan = rng.choice(twins), in_stretches(plan, rng.choice([1, 500, 10**6]))
+            found = CompiledValues(plan, twin.ceiling, rng.choice([1, 3]), unreported)
+            assert +found.counts == +twin.counts
+            for position in rng.choices(positions, k=100):
+                assert found.value(position) == twin.value(position)
