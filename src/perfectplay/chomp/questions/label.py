@@ -12,6 +12,9 @@ from perfectplay.questions import Blank, Cards, Part, Words, bare
 
 MAX_STATES = 500
 
+# How large a space of at most so many states is drawn, so that it fills one page and no more.
+_ZOOMS, _SMALLEST_ZOOM = ((11, 1.2), (17, 0.8), (29, 0.55)), 0.45
+
 # N and P are the literature's letters; V and the Hebrew ones start the words on the sheets.
 _LABEL = re.compile(
     r"(?P<W>winning|wins?|won|winnend|winst|ניצחון|מנצח|[wnנ])|losing|loses?|loss|lost"
@@ -91,7 +94,7 @@ class Label(OnABoard):
         """Return a numbered card for each state."""
         letters = {"W": words["winning"], "L": words["losing"]}
         space = states(game.start)
-        zoom = 0.55 if len(space) < 30 else 0.45  # So that the largest spaces still fit one page.
+        zoom = next((zoom for most, zoom in _ZOOMS if len(space) <= most), _SMALLEST_ZOOM)
         labelled = zip(space, self.answers(game)[0], strict=True)
         return Cards(
             [

@@ -67,9 +67,9 @@ def _name_columns(table: Table, chosen: list[str], answers: Collection[int]) -> 
     return roster.name_columns(table, chosen, answers)
 
 
-def _student(row: Record, columns: Sequence[int]) -> str:
+def _student(table: Table, row: Record, columns: Sequence[int]) -> str:
     """Return the student of a `row`, whose name may have been copied from a key or a sheet."""
-    return _BEFORE_A_NUMBER.sub("", from_text_cell(roster.name_in(row, columns)))
+    return _BEFORE_A_NUMBER.sub("", from_text_cell(roster.name_in(table, row, columns)))
 
 
 def _with_answers_whole(data: str | bytes) -> str | bytes:
@@ -114,7 +114,7 @@ def read(
         names = _name_columns(table, chosen, [question, answer])
         return [
             Answer(
-                row, _student(row, names), question_number(row.cell(question)), _text(row, answer)
+                row, _student(table, row, names), question_number(row.cell(question)), _text(row, answer)
             )
             for row in table.rows
         ]
@@ -129,7 +129,7 @@ def read(
     if others := [at for at, name in enumerate(table.names) if name and at not in used]:
         notes.append(f"Took no answers from column {', '.join(map(table.describe, others))}.")
     return [
-        Answer(row, _student(row, names), number, _text(row, index))
+        Answer(row, _student(table, row, names), number, _text(row, index))
         for row in table.rows
         for number, index in columns.items()
     ]

@@ -45,6 +45,9 @@ _PLAIN = {
     **dict.fromkeys(range(0x2010, 0x2015), "-"),
     **dict.fromkeys([0x2018, 0x2019, 0x02BC, 0x05F3], "'"),
 }
+# Chinese, Japanese and Korean names start with the family's, and have no space.
+_EAST_ASIAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
+_FAMILY_FIRST = re.compile(f"{_EAST_ASIAN}+")
 # The dummies of Canvas, Brightspace and Blackboard, and a count under the list.
 _NO_STUDENT = re.compile(
     r"points possible|student, test|(?:test|zzdemo) student|.*_previewuser|\D+: ?\d{1,4}"
@@ -66,7 +69,7 @@ def identity(name: str) -> str:
 
 def loosely(name: str) -> tuple[str, ...]:
     """Return the same for `Lee, Ann` and `Ann Lee`, `José` and `Jose`, or `007` and `7`."""
-    letters = unicodedata.normalize("NFD", identity(name))
+    letters = unicodedata.normalize("NFD", re.sub(_EAST_ASIAN, r" \g<0> ", identity(name)))
     words = re.findall(r"[^\s,#()-]+", "".join(c for c in letters if not unicodedata.combining(c)))
     return tuple(sorted(word.lstrip("0") if word.isdecimal() else word for word in words))
 
@@ -117,9 +120,13 @@ def name_columns(table: Table, chosen: Sequence[str], answers: Collection[int] =
     return [table.only(worded or filled, "the students' names")]
 
 
-def name_in(row: Record, columns: Sequence[int]) -> str:
+def name_in(table: Table, row: Record, columns: Sequence[int]) -> str:
     """Return the student of a `row`, with single spaces."""
-    return " ".join(" ".join(map(row.cell, columns)).split())
+    cells = list(map(row.cell, columns))
+    starts_with_given = bool(table.names) and columns[0] == table.find(*_GIVEN)
+    if starts_with_given and cells[1:] and _FAMILY_FIRST.fullmatch(cells[0] + cells[1]):
+        cells[:2] = [cells[1] + cells[0]]
+    return " ".join(" ".join(cells).split())
 
 
 def _is_no_student(table: Table, row: Record, columns: Sequence[int]) -> bool:
@@ -127,13 +134,13 @@ def _is_no_student(table: Table, row: Record, columns: Sequence[int]) -> bool:
     # Under its header, Canvas has rows about the assignments, in the user's language.
     if "SIS Login ID" in table.names and "ID" in table.names and not row.cell(table.column("ID")):
         return True
-    return row.cells == table.names or bool(_NO_STUDENT.fullmatch(identity(name_in(row, columns))))
+    return row.cells == table.names or bool(_NO_STUDENT.fullmatch(identity(name_in(table, row, columns))))
 
 
 def _doubled(table: Table, rows: tuple[Record, Record], columns: Sequence[int]) -> InputError:
     """Return the error for two `rows` with one name, with the columns that would part them."""
     first, second = rows
-    cause = f"Lines {first.number} and {second.number} both have {quoted(name_in(second, columns))}"
+    cause = f"Lines {first.number} and {second.number} both have {quoted(name_in(table, second, columns))}"
     numbers = (at for name in _NUMBER if (at := table.find(name)) is not None)
     parting = next((at for at in numbers if first.cell(at) != second.cell(at)), None)
     if parting is None:
@@ -162,12 +169,12 @@ def read_class_list(
     note_skipped([row.line for row in others], "no student", notes)
     found: dict[str, Record] = {}
     for row in (row for row in table.rows if row not in others):
-        name = name_in(row, columns)
+        name = name_in(table, row, columns)
         if not identity(name):
             raise InputError(f"{table.place(row, columns[0])}: the student's name is missing.")
         if (earlier := found.setdefault(identity(name), row)) is not row:
             raise _doubled(table, (earlier, row), columns)
-    names = tuple(name_in(row, columns) for row in found.values())
+    names = tuple(name_in(table, row, columns) for row in found.values())
     if table.width > 1 and not chosen:
         notes.append(f"Read the names from column {' and '.join(map(table.describe, columns))}.")
     if names and not table.names:

@@ -86,13 +86,15 @@
 // The frames share the height that is left on their page, which is the room for working.
 #let question(it) = {
   block(above: 1.2em, asked(it))
-  block(width: 100%, height: 1fr, stroke: 0.5pt + faint, radius: 3pt, inset: 7pt, above: 0.8em, {
+  let share = if "blank" in it.form { 1fr } else { 2fr }
+  block(width: 100%, height: share, stroke: 0.5pt + faint, radius: 3pt, inset: 7pt, above: 0.8em, {
     part(it.drawing)
     if "blank" in it.form { place(bottom + end, answer(it.form)) } else { part(it.form) }
   })
 }
 
-#let solution(it) = block(above: 1.7em, width: 100%, breakable: "cards" in it.form, {
+// A `sticky` one stays on the page of the next.
+#let solution(it, sticky: false) = block(above: 1.7em, width: 100%, breakable: false, sticky: sticky, {
   block(sticky: true, asked(it))
   if "blank" in it.form {
     grid(
@@ -131,14 +133,16 @@
   set page(footer: context text(size: 9pt, fill: grey)[#owner(sheet) #h(1fr) #counter(page).display()])
   counter(page).update(1)
   heading-of(sheet)
-  if data.solved {
-    for each in sheet.questions { solution(each) }
-  } else {
-    sentence(data.rules + " " + words.show_working)
-    for (at, each) in sheet.questions.enumerate() {
-      // A large form has a page to itself. So all sheets are equally long, and print two-sided.
-      let pair = (each, sheet.questions.at(at - 1))
-      if at > 0 and pair.any(it => "blank" not in it.form) { pagebreak() }
+  // A large form starts a page, so that all sheets are equally long and print two-sided. It takes
+  // the fourth small question with it, which leaves the others room for working.
+  let large = sheet.questions.position(it => "blank" not in it.form)
+  let turn = if large == none { none } else { calc.min(large, 3) }
+  if not data.solved { sentence(data.rules + " " + words.show_working) }
+  for (at, each) in sheet.questions.enumerate() {
+    if data.solved {
+      solution(each, sticky: turn != none and turn <= at and at < large)
+    } else {
+      if at > 0 and (at == turn or "blank" not in sheet.questions.at(at - 1).form) { pagebreak() }
       question(each)
     }
   }
