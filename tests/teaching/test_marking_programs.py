@@ -35,6 +35,15 @@ def test_a_program_that_counts_from_1(cli):
     assert cli("chomp", "mark", "--program", command, "--from", "1").status == 0
 
 
+def test_prompts_on_the_line_of_the_answer(tmp_path):
+    (entry := tmp_path / "Ann Lee_1234_assignsubmission_file_").mkdir()
+    (entry / "a.py").write_text(f"{BITE}print('Rows (1-10): Columns (1 to 10)?', i, j)")
+    [grade] = mark_programs("chomp", tmp_path, [sys.executable, "-IS", "a.py"]).grades
+    assert (grade.student, grade.mistakes) == ("Ann Lee", ())
+    labelled = mark_program("coins", ["echo", "A: 1 B: 2"])
+    assert {each.facts["fault"] for each in labelled.wrong} == {"unreadable"}
+
+
 def test_a_right_program(cli):
     command = shlex.join(python(f"{BITE}print('Thinking'); print(i, j); print()"))
     answer = cli("chomp", "mark", "--program", command, "--json").json
@@ -68,7 +77,9 @@ def test_the_usual_faults_are_caught_and_named(game, source, smallest, habit):
     [
         *(("coins", text, True) for text in ("2", "2.0", "Player 1 gets 2.", "V(1,2) = 2")),
         *(("coins", text, False) for text in ("1", "-2", "total: 2.5")),
-        *(("coins", text, None) for text in ("", "2 1", "first: 1 second: 2", "two")),
+        *(("coins", text, None) for text in ("", "2 1", "A: 1 B: 2", "two", "Player 2 gets 2")),
+        *(("coins", t, True) for t in ("First: 2, second: 1", "The 1st player gets 2")),
+        *(("coins", t, False) for t in ("first: 1 second: 2", "gets 2,000")),
         *(("chomp", text, True) for text in ("0 1", "0,1", "On 1x2, bite (0, 1).", "i=0 j=1")),
         *(("chomp", t, True) for t in ("Player 1 bites 0 1", "col 1, row 0", "(1,2): (0,1)")),
         *(("chomp", text, False) for text in ("1 0", "none", "-1 -1", "(0,1) (0,0)")),

@@ -160,7 +160,9 @@ def test_an_east_asian_name_starts_with_the_family_name():
     names = teaching.read_class_list("First name,Last name\n伟,王\n민준,김\nWei,Wang").names
     assert names == ("王伟", "김민준", "Wei Wang")
     key = teaching.exercises("coins", names, seed=1).key()
-    assert "Took '伟 王' for '王伟'." in teaching.mark_answers("coins", "name,1\n伟 王,1", key).notes
+    assert (
+        "Took '伟 王' for '王伟'." in teaching.mark_answers("coins", "name,1\n伟 王,1", key).notes
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,8 @@ _DRAWN = [*((length, most) for length in range(4, 18, 2) for most in (4, 30)), (
 _DRAWN += [(50, 100), (100, 1000), (200, 10**6)]
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"(?<![\d,(\[])\d{1,3}(?:,\d{3})+(?![\d,])")
+_THE_OTHER = re.compile(r"(?i)\b(?:second|2nd|opponent|tweede|(?:player|speler) ?2)\b\D*\d[\d,]*")
 
 
 def cases() -> list[Case]:
@@ -54,7 +56,8 @@ def _name(row: list[int]) -> str:
 def _judge(row: list[int], answer: str) -> Wrong | None:
     """Say what is wrong with the total in `answer`: its one number, or the one after a colon."""
     # In "Player 1 gets 11", the 1 is a name.
-    said = re.sub(r"(?i)\b(?:player|speler) ?1\b(?=\D+\d)", "", answer)
+    said = re.sub(r"(?i)\b(?:(?:player|speler) ?1|1st)\b(?=\D+\d)", "", answer)
+    said = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), _THE_OTHER.sub("", said))
     numbers = _NUMBER.findall(said)
     if len(numbers) > 1 and len(parts := re.split("[:=]", said)) == 2:
         numbers = _NUMBER.findall(parts[1])

@@ -1,6 +1,7 @@
 """Marking a folder that holds a file, or a folder, from each student."""
 
 import os
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -16,7 +17,8 @@ from perfectplay.teaching.marks import Marks, Wrong, of_class
 from perfectplay.teaching.programs.runner import Program, run
 from perfectplay.teaching.programs.trial import TIMEOUT, Trial, split_command
 
-_COMPILERS = {".c": "cc", ".cc": "c++", ".cpp": "c++", ".cxx": "c++"}
+_COMPILED = (".c", ".cc", ".cpp", ".cxx")
+_AFTER_THE_NAME = re.compile(r"_\d+_assignsubmission_file.*")  # In a download from Moodle.
 _COMPILE_SECONDS = 60.0
 
 
@@ -63,7 +65,7 @@ def _entries(folder: Path) -> list[Path]:
 
 def _student(entry: Path) -> str:
     """Return the name of whoever handed in `entry`."""
-    return entry.name if entry.is_dir() else entry.stem
+    return _AFTER_THE_NAME.sub("", entry.name if entry.is_dir() else entry.stem)
 
 
 def _filled(words: list[str], entry: Path) -> Program:
@@ -79,8 +81,8 @@ def _built(entry: Path, scratch: Path) -> Program:
     with storage_errors(f"Cannot read {entry.name}", kind=InputError):
         files = [path for path in _entries(entry) if path.is_file()] if entry.is_dir() else [entry]
     folder = entry if entry.is_dir() else scratch
-    if sources := [path for path in files if path.suffix in _COMPILERS]:
-        compiler = "c++" if any(_COMPILERS[path.suffix] == "c++" for path in sources) else "cc"
+    if sources := [path for path in files if path.suffix.lower() in _COMPILED]:
+        compiler = "cc" if all(path.suffix == ".c" for path in sources) else "c++"
         binary = str(scratch / "program")
         words = [compiler, "-O2", "-w", "-o", binary, *map(str, sources), "-lm"]
         if (result := run(Program(words), "", _COMPILE_SECONDS)).fault:

@@ -16,6 +16,8 @@ from perfectplay.teaching.programs.runner import Program, last_line, run
 
 TIMEOUT = 10.0
 
+_PROMPT_END = re.compile(r"[:?>] *")
+
 
 class Trial:
     """A game's cases, with the time for each and the way to find a program's answer."""
@@ -58,7 +60,7 @@ class Trial:
         if fault is None:
             answer = self._answer(output)
             try:
-                mistake = case.judge(answer)
+                mistake = _judged(case, answer)
                 return mistake and Wrong(mistake.text, {"fault": "answer", **mistake.facts})
             except InputError:
                 fault, how = "unreadable", f"printed {quoted(answer, 60)}, which is no clear answer"
@@ -89,6 +91,21 @@ class Trial:
             for habit in shared[:1]
             if len(wrong) > 1
         ]
+
+
+def _judged(case: Case, answer: str) -> Wrong | None:
+    """Judge `answer`, or if that is unclear, what follows the prompts at its start.
+
+    Input from a file is not echoed, so a program's prompts end up on the line of its answer.
+    """
+    try:
+        return case.judge(answer)
+    except InputError:
+        *prompts, rest = _PROMPT_END.split(answer)
+        # A number straight after a colon shows a label and its value, and no prompt.
+        if not prompts or any(re.match(r"[-(\[]?\d", each) for each in prompts):
+            raise
+    return case.judge(rest)
 
 
 def split_command(command: str | Sequence[str]) -> list[str]:

@@ -114,7 +114,10 @@ def read(
         names = _name_columns(table, chosen, [question, answer])
         return [
             Answer(
-                row, _student(table, row, names), question_number(row.cell(question)), _text(row, answer)
+                row,
+                _student(table, row, names),
+                question_number(row.cell(question)),
+                _text(row, answer),
             )
             for row in table.rows
         ]

@@ -134,14 +134,17 @@ def _is_no_student(table: Table, row: Record, columns: Sequence[int]) -> bool:
     # Under its header, Canvas has rows about the assignments, in the user's language.
     if "SIS Login ID" in table.names and "ID" in table.names and not row.cell(table.column("ID")):
         return True
-    return row.cells == table.names or bool(_NO_STUDENT.fullmatch(identity(name_in(table, row, columns))))
+    return row.cells == table.names or bool(
+        _NO_STUDENT.fullmatch(identity(name_in(table, row, columns)))
+    )
 
 
 def _doubled(table: Table, rows: tuple[Record, Record], columns: Sequence[int]) -> InputError:
     """Return the error for two `rows` with one name, with the columns that would part them."""
     first, second = rows
-    cause = f"Lines {first.number} and {second.number} both have {quoted(name_in(table, second, columns))}"
-    numbers = (at for name in _NUMBER if (at := table.find(name)) is not None)
+    name = quoted(name_in(table, second, columns))
+    cause = f"Lines {first.number} and {second.number} both have {name}"
+    numbers = (at for header in _NUMBER if (at := table.find(header)) is not None)
     parting = next((at for at in numbers if first.cell(at) != second.cell(at)), None)
     if parting is None:
         return InputError(Advice(cause, Remedy("column", "can add student numbers")))
