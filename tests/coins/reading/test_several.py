@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from workbooks import xlsx
 
 from perfectplay import InputError
-from perfectplay.coins.reading import read_cases, read_each_line
+from perfectplay.coins.reading import read_cases, read_each_line, read_row
 
 INPUTS = Path(__file__).parents[2] / "inputs"
 ROWS = [[6, 20, 3, 5], [2, 9, 4]]
@@ -121,6 +121,9 @@ def test_names_are_carried(data, column):
     [
         ("id,c1,c2,c3,c4\n1001,6,20,3,5\n1002,2,9,4", ["1001", "1002"]),
         (",a,b,c,d\n0,6,20,3,5\n1,2,9,4,", ["0", "1"]),
+        ("sid,c1,c2,c3,c4\n1001,6,20,3,5\n1002,2,9,4", ["1001", "1002"]),
+        ('sid,coins\n1001,"6 20 3 5"\n1002,"2 9 4"', ["1001", "1002"]),
+        ("1. 6 20 3 5\n2. 2 9 4", ["1", "2"]),
         ("Game 1,6,20,3,5\nGame 2,2,9,4", ["Game 1", "Game 2"]),
         ("Case 1: 6 20 3 5\nCase 2: 2 9 4", ["Case 1", "Case 2"]),
         ("a = [6,20,3,5]\nb = [2,9,4]", [None, None]),
@@ -133,6 +136,23 @@ def test_names_that_hold_numbers(text, names):
         names,
         ROWS,
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Coins: 6 20 3 5",
+        '{"coins": [6, 20, 3, 5]}',
+        ">>> a = [6, 20, 3, 5]",
+        "Input: arr[] = [6, 20, 3, 5], n = 4\nOutput: 25",
+    ],
+)
+def test_a_named_row(text):
+    assert list(read_row(text).row) == ROWS[0]
+
+
+def test_a_column_of_totals_is_noted():
+    assert "sums up" in read_each_line("n,a,b,z\nAnn,6,20,26\nBo,2,9,11")[0].notes[-1]
 
 
 def test_one_decimal_beside_a_name():

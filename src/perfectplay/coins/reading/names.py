@@ -13,6 +13,7 @@ from perfectplay.tables.table import NAME_HEADERS, Table, name_key, table_of
 from perfectplay.tables.titles import makeup_of
 
 _CELL = r'"[^"]*"|[^,;\t:"\[({]*'
+_LISTED = re.compile(r" *(?P<name>\d+)[.:)]\s+(?=-?\d+(?![\d.])|\[)")  # As in `1. 6 20 3`.
 _FIRST_CELL = re.compile(rf" *(?P<name>{_CELL}) *[,;\t:]")
 _LAST_CELL = re.compile(rf"[,;\t] *(?P<name>{_CELL})[\s,;]*$")
 _FIRST_WORDS = re.compile(r" *(?P<name>(?:[^\W\d]\S* +)+)")
@@ -82,26 +83,36 @@ def _from_column(table: Table, index: int) -> list[NamedLine]:
 
 
 def _has_names(table: Table, index: int) -> bool:
-    """Say whether a column has names: by its header, or as words that are first or all differ."""
+    """Say whether a column has names: by its header, or by being first, words or all unlike."""
     if index < len(table.names) and name_key(table.names[index]) in NAME_HEADERS:
         return True
     cells = [row.cell(index) for row in table.rows]
-    return all(map(_is_word, cells)) and (index == 0 or len(set(cells)) == len(cells))
+    signs = index == 0, all(map(_is_word, cells)), len(set(cells)) == len(cells)
+    return sum(signs) > 1
+
+
+def _heads_names(header: Line) -> bool:
+    """Say whether the first column has names: by its header, or as the odd one in `sid,c1,c2`."""
+    first, *others = (re.sub(r"\d+", "#", name.strip()) for name in re.split("[,;\t]", header.text))
+    is_odd = len(others) > 1 and len(set(others)) == 1 and "#" in others[0] and "#" not in first
+    return is_odd or is_header(header)
 
 
 def _from_lines(layout: Layout) -> list[NamedLine]:
     """Return whole lines, less the name that each starts or ends with, if all have one."""
     body, header = layout.without_margin().body, layout.header
     # Pandas writes its index under an empty header.
-    numbered = bool(header and (is_header(header) or re.match(r"[,;\t]\w", header.text)))
-    for pattern in (_FIRST_CELL, _FIRST_WORDS, _LAST_CELL):
+    numbered = bool(header and (_heads_names(header) or re.match(r"[,;\t]\w", header.text)))
+    for pattern in (_LISTED, _FIRST_CELL, _FIRST_WORDS, _LAST_CELL):
         found = [
             pattern.search(line.text) if pattern is _LAST_CELL else pattern.match(line.text)
             for line in body
         ]
         names = [unquoted(each["name"]) for each in found if each]
         if len(names) == len(body) and (
-            (numbered and pattern is _FIRST_CELL) or _are_names(names, body, header is not None)
+            (numbered and pattern is _FIRST_CELL)
+            or (pattern is _LISTED and names == [str(n + 1) for n in range(len(names))])
+            or _are_names(names, body, header is not None)
         ):
             return [
                 NamedLine(_without(line, each), name)

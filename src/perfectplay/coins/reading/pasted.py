@@ -18,10 +18,11 @@ _CALL = r"(?:(?:np\.|numpy\.)?array|c|list|tuple|vec!|List\.of|Arrays\.asList|\w
 _NAME = r"(?:[A-Za-z_](?:[\w<>:*& ]|\[\w*\])*)"
 _SIZE = r"(?:(?:int )?[nN] ?= ?\d+[,;]? *)?"
 _DECLARATION = re.compile(
-    rf"\s*{_SIZE}{_NAME}(?:=|<-)\s*(?:{_CALL}?\s*(?=[\[({{])|(?=\S+[ ,]+-?\d))"
+    rf"\s*(?:>>> )?{_SIZE}{_NAME}(?:=|<-)\s*(?:{_CALL}?\s*(?=[\[({{])|(?=\S+[ ,]+-?\d))"
     rf"|\s*{_CALL}(?=[\[(])|\s*(?:std::)?vector<[\w ]+> ?\w+ ?(?={{)"
 )
-_REMARK = re.compile(r"\s(?:#|//)\s.*")
+_REMARK = re.compile(r"\s(?:#|//)\s.*|(?<=[]}]), ?[nN] ?= ?\d+\s*$")
+_KEY = re.compile(r"\s*(\{)?\s*\"?[^\W\d][^\d\",;:]*\"?:\s*(?=\[|-?\d\S*[ ,]+-?\d)")
 
 
 def _blanked(line: Line, end: int) -> Line:
@@ -59,6 +60,14 @@ def without_declaration(line: Line) -> Line:
     if line.text[0].isdecimal() or not (found := _DECLARATION.match(line.text)):
         return line
     return _blanked(Line(line.number, _REMARK.sub("", line.text)), found.end())
+
+
+def without_key(body: list[Line]) -> list[Line]:
+    """Return a `body` of one line without the name in `Coins: 6 20` or `{"coins": [6, 20]}`."""
+    if len(body) > 1 or not (key := _KEY.match(body[0].text)):
+        return body
+    number, text = body[0]
+    return [_blanked(Line(number, text.rstrip().removesuffix("}" if key[1] else "")), key.end())]
 
 
 def _strip_brackets(lines: list[Line]) -> tuple[list[Line], bool]:

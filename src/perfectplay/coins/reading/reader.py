@@ -68,7 +68,7 @@ def _read_values(
 ) -> list[Number]:
     """Return the coins, from one column of a table or from all the lines. Adds to `notes`."""
     layout = _without_summary_lines(layout, choices, notes)
-    body, bracketed = pasted.unwrap(layout.body)
+    body, bracketed = pasted.unwrap(pasted.without_key(layout.body))
     as_list = replace(choices, wrapped=True, column=None)
     joined, spaced = spaces.join_thousands(body, layout.header, as_list if bracketed else choices)
     layout = replace(layout, body=joined)

@@ -6,6 +6,7 @@ from itertools import accumulate, chain
 
 from perfectplay.coins.exact import Number
 from perfectplay.coins.reading import cases, names, pasted, points, sequence, spaces
+from perfectplay.coins.reading.figures import exact_sum, sums_up
 from perfectplay.coins.reading.layout import PANDAS_HEADER, Layout, is_header, layouts_of
 from perfectplay.coins.reading.result import Choices, Reading, reading_of
 from perfectplay.progress import Progress, part_of, unreported
@@ -37,8 +38,15 @@ def read_each_line(
         rows.append(_read_line(line, choices, layouts[0].source.is_workbook, own))
     if column is None and not any(name or re.search(r"[,;\[]", line.text) for line, name in lines):
         cases.note_cases(cases.remedy_for(list(chain(*rows)), marked=True), notes)
+    if len(rows) > 1 and all(_ends_in_a_sum(row) for row in rows):
+        notes.append("Read the last value of each row as a coin, though it sums up the others.")
     own_notes[0][:0] = notes
     return list(map(reading_of, rows, own_notes, (name for _, name in lines)))
+
+
+def _ends_in_a_sum(row: list[Number]) -> bool:
+    """Say whether the last value of `row` is the total or the average of the others."""
+    return len(row) > 2 and bool(sums_up(row[-1], exact_sum(row[:-1]), len(row) - 1))
 
 
 def _row_lines(layout: Layout, choices: Choices, notes: list[str]) -> list[names.NamedLine]:
