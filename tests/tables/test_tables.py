@@ -68,11 +68,11 @@ def test_choosing_a_column():
 
 @pytest.mark.parametrize("workbook", [xlsx, ods])
 def test_sheets_and_numbers(workbook):
-    data = workbook(One=[[1]], Two=[[], [None, 0.1 + 0.2, 20261234.0, 1e-7, 2.0**60]])
+    data = workbook(One=[[1]], Two=[[], [None, 0.1 + 0.2, 20261234.0, 1e-7, 1e23]])
     assert "such as 'Two'" in read_table(data).notes[0]
     for sheet in ("two", "2"):
         assert read_table(data, sheet=sheet).rows == [
-            (2, ["", "0.3", "20261234", "0.0000001", str(2**60)])
+            (2, ["", "0.3", "20261234", "0.0000001", str(10**23)])
         ]
     with pytest.raises(InputError, match="the sheets are 'One', 'Two'"):
         read_table(data, sheet="3")

@@ -3,14 +3,19 @@
 import csv
 import io
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.files import decode
+from perfectplay.tables.numbers import is_value
 
 MAX_CELLS = 10_000_000  # In a sheet, from A1 to its last row and column.
+
+Cells = Sequence[Sequence[object]]
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Of .xlsx and .ods, and of .xls.
 _SEP_LINE = re.compile(r'(?i)\ufeff?\s*"?sep=(.)"?[,;\t ]*(?=[\r\n])')
@@ -23,13 +28,16 @@ class Source(NamedTuple):
     delimiter: str | None = None
     """What parts the cells, where a `sep=` line or a workbook leaves no doubt."""
     is_workbook: bool = False
-    """Whether the numbers were stored as numbers, so that each point is a decimal mark."""
+    has_plain_points: bool = False
+    """Whether each point is a decimal mark, since the numbers were stored as numbers."""
 
 
 def load(data: str | bytes, sheet: str | None, notes: list[str]) -> Source:
     """Return the text of `data`, or of its `sheet`: a name, or a number from 1. Adds to `notes`."""
     if isinstance(data, bytes) and data.startswith(_WORKBOOK_STARTS):
-        return Source(_as_csv(_read_sheet(data, sheet, notes)), ";", True)
+        rows = _read_sheet(data, sheet, notes)
+        typed = (cell for row in rows for cell in row if isinstance(cell, str) and "." in cell)
+        return Source(_as_csv(rows), ";", True, not any(map(is_value, typed)))
     if sheet is not None:
         raise InputError("This is not a workbook, so it has no sheet to choose.")
     text = data if isinstance(data, str) else decode(data)
@@ -39,7 +47,7 @@ def load(data: str | bytes, sheet: str | None, notes: list[str]) -> Source:
     return Source(text)
 
 
-def _read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> list[list[str]]:
+def _read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> Cells:
     """Return the cells of `sheet`, or of the first that shows any. Adds to `notes`."""
     from python_calamine import CalamineError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
@@ -60,9 +68,27 @@ def _read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> list[list[s
     if (first.end[0] + 1) * (first.end[1] + 1) > MAX_CELLS:
         raise TooLargeError(f"A sheet can have at most {MAX_CELLS:,} cells, counted from A1.")
     if second is not None:
-        other = Remedy("sheet", f"reads another, such as {quoted(second.name)}")
+        other = Remedy("sheet", f"reads another sheet, such as {quoted(second.name)}")
         notes.append(Advice(f"Read the sheet {quoted(first.name)}", other))
-    return [list(map(_written, row)) for row in first.to_python(skip_empty_area=False)]
+    rows = first.to_python(skip_empty_area=False)
+    # The library gives an error as an empty cell, which no reader would miss at either end.
+    for at in sorted({(first.start or first.end)[0], first.end[0]}):
+        if all(cell == "" for cell in rows[at]):
+            notes.append(f"Skipped line {at + 1}, whose cells hold errors or empty text.")
+    return rows
+
+
+@contextmanager
+def offering_sheets(notes: list[str]) -> Iterator[None]:
+    """Add to an error about the input that there are other sheets, if the `notes` say so."""
+    try:
+        yield
+    except InputError as error:
+        first, message = notes[0] if notes else None, error.message
+        if not isinstance(first, Advice) or [each.option for each in first.remedies] != ["sheet"]:
+            raise
+        message = message if isinstance(message, Advice) else Advice(message.removesuffix("."))
+        raise InputError(Advice(message.cause, *message.remedies, *first.remedies)) from None
 
 
 def _sheet_named(sheet: str, names: list[str]) -> str:
@@ -79,13 +105,16 @@ def _written(cell: object) -> str:
     """Write a workbook's cell on one line."""
     if not isinstance(cell, float):
         return " ".join(str(cell).splitlines())
+    if cell.is_integer() and abs(cell) < 2**53:
+        return f"{cell:.0f}"
     # A spreadsheet keeps 15 digits, and shows 0.1 + 0.2 as 0.3.
-    return format(Decimal(f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"), "f")
+    return format(Decimal(f"{cell:.15g}"), "f")
 
 
-def _as_csv(rows: list[list[str]]) -> str:
+def _as_csv(rows: Cells) -> str:
     """Write `rows` with semicolons, a line for each, so that line numbers are the sheet's."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";", lineterminator="\n")
-    writer.writerows(row if any(row) else [] for row in rows)
+    written = (list(map(_written, row)) for row in rows)
+    writer.writerows(row if any(row) else [] for row in written)
     return text.getvalue()

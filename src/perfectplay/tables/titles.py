@@ -60,7 +60,9 @@ def split_heading(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """Return the titles and headers above the values, and the rest, which is never empty."""
     typical = typical_makeup(lines)
     if not typical.values:
-        return [], lines  # Reading them reports the first word.
+        # Reading them reports the first word, which had better be a 10% than its header.
+        start = next((at for at, line in enumerate(lines) if re.match(r"\W*\d", line.text)), 0)
+        return lines[:start], lines[start:]
     start = 0
     while start + 1 < len(lines):
         line, below = lines[start : start + 2]

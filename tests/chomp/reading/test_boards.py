@@ -157,6 +157,7 @@ def test_a_whole_answer_reads_back(cli, position):
         ("*XX\nX?.", r"\(1,1\) is '\?'"),
         ("XXX\n...\nX..", r"\(2,0\)"),
         ("1 1\n0 1", r"\(1,1\)"),
+        ("NaN,1,1\n1,1,0\n1,0,0", "Line 1 has both words and squares"),
         ("Board: XXXX\nXX..\nXX..", "Line 1 has both words and squares"),
         ("1 1 1\n1 1 0\n1 0 0  the last row", "Line 3 has both words and squares"),
     ],

@@ -1,7 +1,9 @@
+import io
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from workbooks import ods, xlsx
 
 from perfectplay import InputError
@@ -40,6 +42,7 @@ def offered(data, **options):
         TABLE + "Average,9",
         TABLE + "Grand total:,34",
         TABLE + "Total,35",
+        TABLE + "Guztira,34\nAverage,8.5",
         TABLE + "Total value,34\nAverage per coin,8.5",
         TABLE + "----,----\n합계,34",
         TABLE.replace("c,", "A total,26\nc,") + "B total,8\nGrand total,34",
@@ -225,3 +228,30 @@ def test_workbooks(workbook, rows):
 def test_a_workbook_leaves_no_doubt_about_points():
     reading = read_row(xlsx(Notes=[["Hello"]], Coins=[[1.125], [2.375], [500]]), sheet="coins")
     assert (list(reading.row), reading.notes) == ([1.125, 2.375, 500], ())
+
+
+def test_a_number_that_a_workbook_holds_as_text_is_doubted():
+    assert offered(xlsx(Coins=[["1.000"], ["2.500"], [500]]))["comma", "decimal"] == [
+        1000,
+        2500,
+        500,
+    ]
+
+
+def test_a_refused_sheet_points_to_the_next():
+    with pytest.raises(InputError, match="another sheet, such as 'Coins'"):
+        read_row(xlsx(Cover=[["Read me"]], Coins=[COINS]))
+
+
+def test_an_error_in_the_last_cell_is_noted():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column(0, 0, COINS)
+        sheet.write_formula(4, 0, "=1/0", None, "#DIV/0!")
+    assert "line 5" in read_row(data.getvalue()).notes[0]
+
+
+def test_a_column_of_no_numbers_is_refused_at_a_value():
+    with pytest.raises(InputError, match="'10%' is not"):
+        read_row("Value\n10%\n20%")

@@ -1,6 +1,7 @@
 """Telling the rows of a drawn board from the words and the code around them."""
 
 import re
+from itertools import takewhile
 
 from perfectplay.chomp.reading.drawings import USUAL_LETTERS, WORD, grid_of, is_binary, looks_drawn
 from perfectplay.errors import InputError
@@ -55,10 +56,14 @@ def check_apart(captions: list[Line], grid: list[str]) -> None:
     symbols = set("".join(grid).upper())
     starts = {row[:1].upper() for row in grid} - set("#*-=") | {"P"}
     for line in captions:
-        words = re.sub(r"(?<!\S)(\S)[ ,](?=\S(?![^\s,]))", r"\1", line.text).upper().split()
-        for word in (words[0], words[-1]):
-            is_long = len(word) > 1 + word.isdecimal()
-            if is_long and word[0] in starts and set(word[1:]) <= symbols and len(words) > 1:
+        words = re.findall(r"[^\s,;|]+", line.text.upper())
+        first, last = (
+            list(takewhile(lambda word: set(word) <= symbols, words[::way])) for way in (1, -1)
+        )
+        for cells in (first, last[::-1]):
+            row = "".join(cells)
+            is_number = len(cells) == 1 and row.isdecimal()  # As in Game 10.
+            if len(row) > 1 + is_number and row[0] in starts:
                 raise InputError(
                     f"Line {line.number} has both words and squares: give the words a line of "
                     "their own."

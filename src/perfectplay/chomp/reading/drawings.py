@@ -31,7 +31,7 @@ def _bare(text: str) -> str:
 
 def is_whole_board(line: Line) -> bool:
     """Say whether `line` has several rows, in a way that no single row is written."""
-    return bool(re.fullmatch(r"\s*[\[{(]{2}.*[]})]{2}[\s,;]*|[^/#]\S*/[^/\s]\S*\s*", line.text))
+    return bool(re.fullmatch(r"\s*[\[{(]{2}.*[]})]{2}[\s,;]*|[^/#\s,;]++/[^\s,;]+\s*", line.text))
 
 
 def split_rows(line: Line) -> list[Line]:

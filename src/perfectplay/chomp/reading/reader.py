@@ -13,7 +13,7 @@ from perfectplay.chomp.reading.boards import board_of
 from perfectplay.chomp.reading.captions import check_apart, drawn_part, is_prose, starts_with_size
 from perfectplay.errors import InputError, PerfectPlayError
 from perfectplay.tables.lines import Line, clean, filled_lines, note_skipped
-from perfectplay.tables.source import load
+from perfectplay.tables.source import load, offering_sheets
 
 FORMS = ("board", "rows")
 
@@ -78,12 +78,13 @@ def read_positions(
     if source.delimiter not in (None, ",", ";"):
         text = text.replace(source.delimiter or "", ";")
     lines = filled_lines(text)
-    if cases:
-        found = {at: Reading(each) for at, each in rows.read_cases(lines, convention, notes)}
-    else:
-        found = _read_lines(lines, "rows" if column else form, column, convention, notes)
-    if not found:
-        raise InputError("The file holds no positions.")
+    with offering_sheets(notes):
+        if cases:
+            found = {at: Reading(each) for at, each in rows.read_cases(lines, convention, notes)}
+        else:
+            found = _read_lines(lines, "rows" if column else form, column, convention, notes)
+        if not found:
+            raise InputError("The file holds no positions.")
     first, *others = (found[at] for at in sorted(found))
     return [Reading(first.position, (*notes, *first.notes)), *others]
 

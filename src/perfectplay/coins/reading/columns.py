@@ -51,7 +51,7 @@ def read_column(
     if spaced := next((cell for cell in typed if spaces.joined(cell) != cell), None):
         notes.append(spaces.as_one_number(spaced))
     points.note_currencies("".join(cell.text for cell in cells), notes)
-    if choices.comma is None and not layout.source.is_workbook:
+    if choices.comma is None and not layout.source.has_plain_points:
         points.check_points(cells, role, notes)
     values = _parse(table, index, cells, role, choices.summary_rows, progress)
     layout.note_gaps(notes)

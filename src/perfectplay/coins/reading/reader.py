@@ -21,6 +21,7 @@ from perfectplay.coins.reading.result import Choices, Reading, reading_of
 from perfectplay.errors import InputError, PerfectPlayError
 from perfectplay.progress import Progress, part_of, unreported
 from perfectplay.tables.lines import Line
+from perfectplay.tables.source import offering_sheets
 from perfectplay.tables.summaries import without_summary_lines
 from perfectplay.tables.titles import makeup_of
 
@@ -53,7 +54,9 @@ def read_row(
     layout, *others = layouts_of(text, choices, notes, part_of(progress, 0, 2))
     if others:
         raise InputError(Advice(f"There are {len(others) + 1} inputs here", sequence.EACH_LINE))
-    values = _read_values(layout, choices, isinstance(text, bytes), notes, part_of(progress, 1, 2))
+    with offering_sheets(notes):
+        is_file = isinstance(text, bytes)
+        values = _read_values(layout, choices, is_file, notes, part_of(progress, 1, 2))
     return reading_of(values, notes)
 
 
@@ -93,7 +96,7 @@ def _read_sequence(
     """Return every value in order, but for a count in front. Adds to `notes`."""
     layout = layout.without_margin()
     role = sequence.settle_commas(layout.body, layout.header, choices, notes)
-    if choices.comma is None and not layout.source.is_workbook:
+    if choices.comma is None and not layout.source.has_plain_points:
         points.check_points(layout.body, role, notes)
     layout.skip_heading(notes)
     try:
@@ -122,7 +125,8 @@ def _at_foot(error: InputError, body: list[Line], skipped: int | None) -> Perfec
     for at in range(len(body))[-figures.MAX_SUMMARY_ROWS :]:
         if error.message.startswith(f"Line {body[at].number},"):
             # One number under a word is what the word announces.
-            follow = sum(not makeup_of(line).words for line in body[at + 1 :]) > 1
+            announced = not re.search(r"\d", body[at].text)
+            follow = sum(not makeup_of(line).words for line in body[at:]) > announced
             return totals.with_remedy(error, body, at, follow, skipped)
     return error
 

@@ -11,6 +11,7 @@ from perfectplay.coins.reading.layout import PANDAS_HEADER, Layout, is_header, l
 from perfectplay.coins.reading.result import Choices, Reading, reading_of
 from perfectplay.progress import Progress, part_of, unreported
 from perfectplay.tables.lines import Line
+from perfectplay.tables.source import Source, offering_sheets
 from perfectplay.tables.summaries import without_summary_lines
 
 
@@ -30,12 +31,13 @@ def read_each_line(
     choices = Choices(column, comma=comma, summary_rows=summary_rows, sheet=sheet)
     notes: list[str] = []
     layouts = layouts_of(text, choices, notes, part_of(progress, 0, 2))
-    lines = [line for layout in layouts for line in _row_lines(layout, choices, notes)]
     rows, own_notes = [], []
-    for index, (line, _) in enumerate(lines):
-        part_of(progress, 1, 2)(index / len(lines))
-        own_notes.append(own := list[str]())
-        rows.append(_read_line(line, choices, layouts[0].source.is_workbook, own))
+    with offering_sheets(notes):
+        lines = [line for layout in layouts for line in _row_lines(layout, choices, notes)]
+        for index, (line, _) in enumerate(lines):
+            part_of(progress, 1, 2)(index / len(lines))
+            own_notes.append(own := list[str]())
+            rows.append(_read_line(line, choices, layouts[0].source, own))
     if column is None and not any(name or re.search(r"[,;\[]", line.text) for line, name in lines):
         cases.note_cases(cases.remedy_for(list(chain(*rows)), marked=True), notes)
     if len(rows) > 1 and all(_ends_in_a_sum(row) for row in rows):
@@ -60,14 +62,14 @@ def _row_lines(layout: Layout, choices: Choices, notes: list[str]) -> list[names
     return names.named_lines(replace(layout, heading=heading, body=body), choices.column, notes)
 
 
-def _read_line(line: Line, choices: Choices, is_workbook: bool, notes: list[str]) -> list[Number]:
+def _read_line(line: Line, choices: Choices, source: Source, notes: list[str]) -> list[Number]:
     """Return the values on one `line`. Adds to `notes`."""
     body, spaced = spaces.join_thousands(
         pasted.unwrap([line])[0], None, Choices(comma=choices.comma, wrapped=True)
     )
     notes += spaced
     role = sequence.settle_commas(body, None, choices, notes)
-    if choices.comma is None and not is_workbook:
+    if choices.comma is None and not source.has_plain_points:
         points.check_points(body, role, notes)
     return sequence.parse_lines(body, role, unreported)[0]
 
@@ -96,7 +98,7 @@ def read_cases(
         role = (
             sequence.settle_commas(body, None, choices, notes) if spaced or comma else "separator"
         )
-        if comma is None and not layout.source.is_workbook:
+        if comma is None and not layout.source.has_plain_points:
             points.check_points([Line(body[0].number, " ".join(t for _, t in body))], role, notes)
         values, widths = sequence.parse_lines(body, role, part_of(progress, 1, 2))
         starts = dict(

@@ -126,7 +126,7 @@ def _count_summaries(entries: list[Entry], gaps: list[int]) -> int:
         apart = count > 1 and not any(entry.bare for entry in entries[:count])
         looks = (
             entry.labelled
-            or (labelled and names_a_statistic(entry.row))
+            or (labelled and (names_a_statistic(entry.row) or (kind == "total" and all(kinds))))
             or (kind and ((entry.bare and apart) or (parted and count > 1)))
             for entry, kind in zip(foot, kinds, strict=True)
         )
