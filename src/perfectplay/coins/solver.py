@@ -19,9 +19,10 @@ from perfectplay.prose import Block, as_html
 MAX_QUADRATIC = 2_000_000
 MAX_QUADRATIC_PAST_64_BITS = 20_000
 
-# Below these lengths, plain Python is done before Numba would have started.
+# Below these lengths, the way before each is done sooner than its library has started.
 COMPILED_LINEAR_FROM = 500_000
-COMPILED_QUADRATIC_FROM = 2_000
+COMPILED_QUADRATIC_FROM = 15_000
+NUMPY_QUADRATIC_FROM = 1_000
 # Shorter rows do not repay the import of NumPy, and longer ones do repay that of Numba.
 THINNED = range(100_000, 30_000_000)
 
@@ -191,6 +192,10 @@ def _by_diagonals(
 
         coins, shortest = np.array(coins, np.int64), np.array(shortest, np.int64)
         advance = diagonals_kernel.advance
+    elif count >= NUMPY_QUADRATIC_FROM and small_sums:
+        from perfectplay.coins.methods import diagonals_numpy
+
+        advance = diagonals_numpy.advance
 
     # The totals take n²/4 cells, and the line one and a half times as many again.
     work, done = count * count / 4 * (2.5 if line else 1), 0

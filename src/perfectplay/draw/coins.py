@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import format_number
-from perfectplay.coins.row import as_row
+from perfectplay.coins.row import Row, as_row
 from perfectplay.coins.tabulation import Cell, Table
 from perfectplay.draw import svg
 from perfectplay.draw.svg import Point
@@ -13,6 +13,8 @@ from perfectplay.errors import TooLargeError
 from perfectplay.prose import counted
 
 MAX_DRAWN_COINS, MAX_DRAWN_DIGITS = 40, 24
+
+_LONGEST_STEP = 100
 
 _FONT, _HIGH, _GAP = 12.0, 24.0, 20.0
 _LEFT, _TOP = 44.0, 72.0
@@ -38,6 +40,8 @@ def _short(words: str) -> str:
 def row_svg(row: Iterable[object]) -> str:
     """Draw the coins that are left; of a long row, only those near the two ends."""
     row = as_row(row)
+    if row.is_ring:
+        return _ring_svg(row)
     shown = range(len(row)) if len(row) <= 20 else [*range(8), *range(-8, 0)]
     parts, x = [], 0.0
     for index in shown:
@@ -53,6 +57,25 @@ def row_svg(row: Iterable[object]) -> str:
     return svg.document(parts, x - 4, _HIGH, f"A row of {counted(len(row), 'coin')}")
 
 
+def _ring_svg(ring: Row) -> str:
+    """Draw a ring as an oval track, numbered clockwise; of a long one, only some coins."""
+    count = len(ring)
+    places = [*range(count)] if count <= 20 else [*range(8), None, None, *range(count - 8, count)]
+    values = ["…" if at is None else _short(format_number(ring[at])) for at in places]
+    across, bend, top = (len(places) + 1) // 2, 16.0, 23.0
+    step = max(map(_width, values)) + 8
+    width = across * step + 2 * bend
+    parts = [svg.rect(0, top, width, 2 * bend, "none", rx=bend, stroke=svg.GOLD, stroke_width=1.4)]
+    for index, (at, words) in enumerate(zip(places, values, strict=True)):
+        below = index >= across
+        x = bend + step * ((2 * across - 1 - index if below else index) + 0.5)
+        y = top + 2 * bend * below
+        parts.append(_coin(x, y, _width(words), words))
+        if at is not None:
+            parts.append(svg.text(x, y + (19 if below else -19), f"{at + 1}", 9, svg.GREY))
+    return svg.document(parts, width, 2 * (top + bend), f"A circle of {counted(count, 'coin')}")
+
+
 def check_row_size(count: int) -> None:
     """Refuse a row of `count` coins if its table is too large to draw."""
     if count > MAX_DRAWN_COINS:
@@ -62,11 +85,6 @@ def check_row_size(count: int) -> None:
                 Remedy("coins.Table()", "gives a larger table"),
             )
         )
-
-
-def _fill(i: int, j: int) -> str:
-    """Return the colour of a cell, which tells the starting diagonals from the rest."""
-    return svg.PALE_GOLD if j - i < 2 else svg.PAPER
 
 
 def _box(centre: Point, width: float, height: float, fill: str, on_path: bool) -> str:
@@ -102,6 +120,13 @@ def _arrows(centre: Point, width: float) -> list[str]:
     ]
 
 
+def _fewer_terms(step: str) -> str:
+    """Leave out the middle terms of a `step` that is too long for a line."""
+    if len(step) <= _LONGEST_STEP or ", " not in step[:_LONGEST_STEP]:
+        return step
+    return f"{step[:_LONGEST_STEP].rpartition(', ')[0]}, …, {step.rpartition(', ')[2]}"
+
+
 def _sum(cell: Cell, steps: Sequence[str], top: float) -> tuple[list[str], Point]:
     """Write `steps` of the sum of `cell` from `top` down. Returns them and their far corner."""
     name = f"V({cell.i},{cell.j})"
@@ -118,12 +143,14 @@ def table_svg(table: Table, cell: tuple[int, int] | None = None, *, blank: bool 
 
     `cell` is (i, j), counted from 1; by default it is the whole row. `blank` leaves out the
     values and the game, and gives arrows and a formula only for a `cell` that is named.
+    A cell of a variant may depend on any number of others, so they are coloured and get no arrows.
     """
     count = len(table.coins)
     check_row_size(count)
     chosen = table.cell(*(cell or (1, count)))
     values = {place: format_number(table[place]) for place in table.order()}
-    longest = max(values.values(), key=len)
+    coins = list(map(format_number, table.coins))
+    longest = max([*values.values(), *coins], key=len)
     if len(longest) > MAX_DRAWN_DIGITS:
         raise TooLargeError(
             Advice(
@@ -132,45 +159,59 @@ def table_svg(table: Table, cell: tuple[int, int] | None = None, *, blank: bool 
                 Remedy("coins.Table()", "gives it"),
             )
         )
-    width = max(34.0, *map(_width, values.values()))
+    width = max(34.0, *map(_width, [*values.values(), *coins]))
+    usual, one_line = table.variant is None, table.rules.ends == "left"
 
     def centre(i: int, j: int) -> Point:
         """Return where the cell V(i,j) is."""
+        i, j = (1, i) if one_line else (i, j)
         return _LEFT + width / 2 + (j - 1) * (width + _GAP), _TOP + (i - 1) * (_HIGH + _GAP)
 
     parts = [svg.text(0, 30, "coins", 10, svg.GREY, "start")]
     for k in range(1, count + 1):
         x, y = centre(k, k)
-        parts.append(svg.text(x, 6, f"j = {k}", 10, svg.GREY))
-        parts.append(svg.text(0, y, f"i = {k}", 10, svg.GREY, "start"))
-        parts.append(_coin(x, 30, _width(values[k, k]), values[k, k]))
+        parts.append(svg.text(x, 6, f"{'i' if one_line else 'j'} = {k}", 10, svg.GREY))
+        if k == 1 or not one_line:
+            parts.append(
+                svg.text(0, y, "V(i,n)" if one_line else f"i = {k}", 10, svg.GREY, "start")
+            )
+        parts.append(_coin(x, 30, _width(coins[k - 1]), coins[k - 1]))
     path = [] if blank else table.path()
     shows_cell = cell is not None or not blank
-    for here, there in pairwise(path):
+    for here, there in pairwise(path if usual else []):
         parts.append(svg.curve(svg.straight(centre(*here), centre(*there)), svg.BLUE, 4))
     for (i, j), words in values.items():
         picked = (i, j) == (chosen.i, chosen.j) or (i, j) in chosen.sources
         ink, weight = (svg.ORANGE, 700) if picked else (svg.INK, None)
-        frame = _box(centre(i, j), width, _HIGH, _fill(i, j), (i, j) in path)
+        starts = usual and j - i < 2
+        used = not usual and shows_cell and (i, j) in chosen.sources
+        fill = svg.PALE_GOLD if starts else svg.PALE_ORANGE if used else svg.PAPER
+        frame = _box(centre(i, j), width, _HIGH, fill, (i, j) in path)
         number = "" if blank else svg.text(*centre(i, j), words, _FONT, ink, font_weight=weight)
-        kind = "cell" + " start" * (j - i < 2) + " path" * ((i, j) in path)
+        kind = "cell" + " start" * starts + " path" * ((i, j) in path)
         name = f"V({i},{j})" if blank else f"V({i},{j}) = {words}"
         parts.append(svg.group([frame, number], name, class_=kind))
+    game = "the first player's turns" if any(table.rules.greedy) else "the path of a perfect game"
     entries = [
-        (_box((11, 6), 22, 12, _fill(1, 2), False), "starting diagonals: one coin or two"),
-        *[(_box((11, 6), 22, 12, svg.PAPER, True), "the path of a perfect game")] * (not blank),
+        *[(_box((11, 6), 22, 12, svg.PALE_GOLD, False), "starting diagonals: one coin or two")]
+        * usual,
+        *[(_box((11, 6), 22, 12, svg.PAPER, True), game)] * (not blank),
     ]
-    if shows_cell and chosen.sources:
+    if shows_cell and chosen.sources and not usual:
+        entries.append((_box((11, 6), 22, 12, svg.PALE_ORANGE, False), "depends on"))
+    elif shows_cell and chosen.sources:
         parts += _arrows(centre(chosen.i, chosen.j), width)
         sample = svg.arrow(svg.straight((0, 6), (22 - svg.ARROW, 6)), (22, 6), svg.ORANGE, 1.5)
         entries.append((sample, "depends on"))
 
     x, y = centre(count, count)
     steps = chosen.steps[:1] if blank else chosen.steps
+    if not usual:
+        steps = tuple(map(_fewer_terms, steps))
     worked, (sum_right, sum_bottom) = (
         _sum(chosen, steps, y + _HIGH) if shows_cell else ([], (0, y + _HIGH))
     )
     right = max(x + width / 2 + _GAP, sum_right)
     key, (key_right, bottom) = svg.legend(entries, sum_bottom + 8, right)
-    title = f"The table V for the coins {' '.join(map(format_number, table.coins))}"
+    title = f"The table V for the coins {' '.join(coins)}"
     return svg.document([*parts, *worked, key], max(right, key_right), bottom, title)

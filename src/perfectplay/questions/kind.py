@@ -68,6 +68,14 @@ class Kind(ABC, Generic[AnyGame]):
     def solution(self, game: AnyGame, words: Words) -> list[Part]:
         """Return the working that leads to the answer."""
 
+    def variant(self) -> str:
+        """Name the rules for the key, unless they are the usual ones."""
+        return ""
+
+    def unfit(self) -> str | None:
+        """Say why this kind cannot be asked under its rules, if it cannot."""
+        return None
+
     def rules(self, words: Words) -> str:
         """State the rules of the game."""
         return words["rules"]

@@ -57,6 +57,15 @@ def test_tuned_paths_agree_with_plain_ones(options, coins):
     assert tuned(np.array(coins), **options) == solve(coins, line=True, **plain)
 
 
+@pytest.mark.parametrize("options", [{"method": "quadratic"}, {"against": "greedy"}])
+@given(coins=longer_rows)
+def test_numpy_diagonals_agree_with_plain_ones(options, coins):
+    plain = solve(coins, line=True, **options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(solver, "NUMPY_QUADRATIC_FROM", 0)
+        assert solve(coins, line=True, **options) == plain
+
+
 @every_way
 @pytest.mark.parametrize("top", [(2**63 - 1) // 6, 2**63 // 6 + 1, 2**62])
 def test_sums_on_both_sides_of_64_bits(options, top):

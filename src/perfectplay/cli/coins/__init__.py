@@ -3,6 +3,7 @@
 import typer
 
 from perfectplay.cli.coins import draw, explain, mark, play, solve, table
+from perfectplay.cli.coins.rules import rule_options
 from perfectplay.cli.common.exercises import exercises_command
 from perfectplay.cli.common.options import MINUS_IS_A_SIGN
 
@@ -14,5 +15,5 @@ _command(table.table)
 _command(play.play)
 _command(explain.explain)
 _command(draw.draw)
-_command(exercises_command("coins", "total, move and table"))
+_command(exercises_command("coins", "total, move and table", rule_options))
 _command(mark.mark)

@@ -37,3 +37,14 @@ def read_rules(take: str, ends: Ends, circle: bool, first: Style, against: Style
     # `Rules` refuses any other word than "any".
     most: Most = int(word) if word.isdecimal() and len(word) < 100 else word  # type: ignore[assignment]
     return Rules(most, ends, circle, first, against)
+
+
+def rule_options(
+    take: TakeOption = "1",
+    ends: EndsOption = "both",
+    circle: CircleOption = False,
+    first: FirstOption = "perfect",
+    against: AgainstOption = "perfect",
+) -> dict[str, object]:
+    """Return the keywords for the rules that the options change."""
+    return read_rules(take, ends, circle, first, against).keywords()

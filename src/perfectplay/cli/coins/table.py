@@ -93,8 +93,7 @@ def _table_text(table: Table, form: Format) -> str:
     places = range(1, len(table.coins) + 1)
     if table.rules.ends == "left":
         # Every row ends at the last coin, so one line holds the table.
-        name = "$V(i,n)$" if form is Format.latex else "V" if form is Format.csv else "V(i,n)"
-        corner = "$i$" if form is Format.latex else "i"
+        corner, name = ("$i$", "$V$") if form is Format.latex else ("i", "V")
         body = [[name, *(written[i, places[-1]] for i in places)]]
     else:
         body = [[str(i), *(written.get((i, j), "") for j in places)] for i in places]

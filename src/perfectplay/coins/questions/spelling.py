@@ -30,6 +30,11 @@ _ENDS = {
 _END_WORDS = (
     r"end|side|coin|one|most|hand|value|first|munt|kant|meest|uiteinde|[מה]{0,2}(?:צד|קצה|מטבע)"
 )
+_MOVE_WORDS = (
+    r"ends?|side|coins?|in|off|p|places?|positions?|number|munt(?:en)?|kant|uiteinde|plaats(?:en)?"
+    r"|[מה]{0,2}(?:צד|קצה|מטבע|מטבעות|מקום|מקומות)"
+)
+_NUMBERS = ("one|één|אחד", "two|twee|שני|שניים", "three|drie|שלושה", "four|vier|ארבעה")
 _NAMED_CELL = re.compile(rf"v ?[(\[](\d+)(?:, ?|\]\[)(\d+)[)\]] ?[=:] ?({_NUMBER})")
 
 
@@ -61,13 +66,33 @@ def named_end(row: Row, text: str) -> str:
     return ends.pop() if len(ends) == 1 and not is_a_place else text
 
 
+def named_move(row: Row, text: str) -> str:
+    """Return the first move of a variant, typed as `two coins from the left`, as the game reads it.
+
+    A number counts coins, or in a ring names a place. Text that names no move is returned as it is.
+    """
+    rest = bare(re.sub(r"(?<=[a-z])(?=\d)|(?<=\d)(?=[a-z])", " ", text), _MOVE_WORDS)
+    for number, pattern in enumerate(_NUMBERS, start=1):
+        rest = re.sub(rf"\b(?:{pattern})\b", str(number), rest)
+    if not row.is_ring:
+        for side, pattern in _ENDS.items():
+            rest = re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", f" {side} ", rest)
+        return " ".join(re.sub(r"[(),:]", " ", rest).split()) or text
+    rest = re.sub(r" (?:tot(?: en)?|t/m|through|עד) ", " - ", rest)
+    if re.fullmatch(r"\d{1,9}(?:(?:[ ,&]|and|en|\u05d5\u05be?)+\d{1,9})+", rest):
+        # The places may be listed one by one, in any order.
+        places = sorted(int(place) - 1 for place in re.findall(r"\d+", rest))
+        return next((move for move in row.moves() if sorted(row.places(move)) == places), text)
+    return rest or text
+
+
 def read_cells(text: str, right: Mapping[Place, str]) -> list[str]:
     """Read a table whose `right` cells are given row by row, and return its own in that order.
 
     It may be typed by rows, diagonals or columns, and the order with the most right is taken. A
     whole square may have anything plain below its diagonal.
     """
-    typed, size = plain(text), max(right)[1]
+    typed, size = plain(text), max(map(max, right))
     named = [((int(i), int(j)), number) for i, j, number in _NAMED_CELL.findall(typed)]
     if sorted(place for place, _ in named) == list(right):
         return [written(number) for _, number in sorted(named)]
@@ -78,7 +103,8 @@ def read_cells(text: str, right: Mapping[Place, str]) -> list[str]:
         raise InputError(f"{quoted(odd[0])} in the table is not a number.")
     if len(words) != len(right):
         raise InputError(f"The table has {len(right)} cells, and the answer has {len(words)}.")
-    orders = right, sorted(right, key=lambda at: at[1] - at[0]), sorted(right, key=lambda at: at[1])
+    by_diagonals = sorted(right, key=lambda at: (at[1] - at[0]) % size)
+    orders = right, by_diagonals, sorted(right, key=lambda at: at[1])
     readings = (dict(zip(order, map(written, words), strict=True)) for order in orders)
     cells = max(readings, key=lambda each: len(each.items() & right.items()))
     return [cells[place] for place in right]

@@ -49,7 +49,7 @@ def meaning(rules: Rules) -> str:
         held = f"{cell} is what the first player gets from coins {coins} when it is their turn."
     else:
         held = f"{cell} is the most that the mover can get from coins {coins}."
-    ring = " Where j < i they run on past the last coin, and V(1,n) is the circle itself."
+    ring = " Where j<i they run on past the last coin, and V(1,n) is the circle itself."
     return held + ring * rules.circle
 
 

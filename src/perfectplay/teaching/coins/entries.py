@@ -2,45 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby, takewhile
-from typing import NamedTuple
+from itertools import dropwhile, takewhile
 
 from perfectplay.coins.exact import Number, format_number
+from perfectplay.coins.rules import Rules
 from perfectplay.errors import InputError
 from perfectplay.prose import counted
 from perfectplay.tables import Record, Table
 from perfectplay.tables.lines import filled_lines, note_skipped
 from perfectplay.tables.numbers import is_value
 from perfectplay.tables.table import row_naming
+from perfectplay.teaching.coins.shapes import Entry, Grid, Layout, Place, readings
 from perfectplay.teaching.grids import label, read_cells, without_margin
-
-Place = tuple[int, int]
 
 _SPACE_IN_NUMBER = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3}(?!\d))")  # Between the thousands.
 _NAMED_CELL = re.compile(r"(?im)^v ?[(\[](\d+)(?:, ?|\]\[)(\d+)[)\]] ?[=:] ?(\S+) *$")
 _EMPTY = re.compile(r"(?i)[-\u2014.x_/]*|none|null|nan|n/a")
 
 
-class Entry(NamedTuple):
-    """A filled cell, and where it is in the file."""
-
-    text: str
-    where: str
-
-
-Grid = list[list[Entry | None]]
-
-
-class Layout(NamedTuple):
-    """One way to read a table."""
-
-    entries: dict[Place, Entry]
-    """By (i, j), counted from 1. Those with i > j are outside V."""
-    note: str = ""
-
-
 def layouts(
-    data: str | bytes, sheet: str | None, coins: Sequence[Number], notes: list[str]
+    data: str | bytes, sheet: str | None, coins: Sequence[Number], rules: Rules, notes: list[str]
 ) -> list[Layout]:
     """List the ways to read a table of `coins`, the most usual first. Adds to `notes`."""
     rows = read_cells(data, sheet, notes, _unadorned)
@@ -48,10 +29,11 @@ def layouts(
         table = Table(rows[header].cells, rows[header + 1 :])
         if (i := table.find("i")) is not None and (j := table.find("j")) is not None:
             return [Layout(_listed(table, i, j, len(coins)))]
-    grids = list(_grids(_without_titles(rows, coins, notes), coins))
-    found = [
-        each for grid in grids for read in (_in_place, _packed) for each in read(grid, len(coins))
-    ]
+    if rules.ends == "left":
+        grids = list(_lines(rows, coins, notes))
+    else:
+        grids = list(_grids(_without_titles(rows, coins, notes), coins))
+    found = [each for grid in grids for each in readings(grid, len(coins), rules)]
     if not found:
         height, width = len(grids[0]), max(map(len, grids[0]))
         raise InputError(
@@ -159,34 +141,22 @@ def _grids(rows: list[Record], coins: Sequence[Number]) -> Iterator[Grid]:
             return
 
 
-def _in_place(grid: Grid, count: int) -> Iterator[Layout]:
-    """Yield the readings in which a cell's row and column are its i and j."""
-    lengths = [len(row) for row in grid if any(row)]
-    width = max(lengths, default=0)
-    # With only the rows of even length, the first column and the last row are empty.
-    if not (count - 1 <= width <= count and count - 1 <= len(grid) <= count):
-        return
-    cells = {
-        (i, j): entry for i, row in enumerate(grid, 1) for j, entry in enumerate(row, 1) if entry
-    }
-    if width < count and any((j - i) % 2 for i, j in cells if j >= i):
-        return
-    shift, short = count - width, count - len(grid)
-    yield Layout({(i, j + shift): entry for (i, j), entry in cells.items()})
-    swapped = {(j, i + short): entry for (i, j), entry in cells.items()}
-    yield Layout(swapped, "The table is read with j down and i across.")
+def _lines(rows: list[Record], coins: Sequence[Number], notes: list[str]) -> Iterator[Grid]:
+    """Yield the values of a table of V(i,n) alone, for each choice of headers. Adds to `notes`.
 
-
-def _packed(grid: Grid, count: int) -> Iterator[Layout]:
-    """Yield the readings in which each line holds some cells of V, with no gaps between them."""
-    filled = [list(filter(None, row)) for row in grid if any(row)]
-    for step in (1, 2):
-        cells = [(i, j) for i in range(1, count + 1) for j in range(i + step - 1, count + 1, step)]
-        for key, note in (
-            (lambda cell: cell[0], ""),
-            (lambda cell: cell[1] - cell[0], "The table is read with a line for each diagonal."),
-        ):
-            ordered = sorted(cells, key=key)
-            if [len(list(line)) for _, line in groupby(ordered, key)] == list(map(len, filled)):
-                entries = (entry for line in filled for entry in line)
-                yield Layout(dict(zip(ordered, entries, strict=True)), note)
+    A line of values may start with its name, and one with more words than that is passed over.
+    """
+    kept, prose = [], []
+    for row in rows:
+        places = [at for at, cell in enumerate(row.cells) if cell]
+        named = _is_word(row.cell(places[0])) and not row.cell(places[0])[0].isdecimal()
+        if named and not any(is_value(row.cell(at)) for at in places[1:2]):
+            prose.append(row.line)
+        else:
+            kept.append((row, places[named:]))
+    if not kept:
+        raise InputError("The table holds no values of V.")
+    note_skipped(prose, "a remark", notes)
+    tops = len(list(takewhile(lambda line: _heads(line[0], coins), kept[:-1][:2])))
+    for top in range(tops, -1, -1):
+        yield [[_entry(row, at) for at in places] for row, places in kept[top:]]

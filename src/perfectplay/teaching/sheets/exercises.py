@@ -34,7 +34,7 @@ class Exercises:
 
     def key(self) -> bytes:
         """Return the key, as a CSV file."""
-        return key.write(self)
+        return key.write(self, self._kinds)
 
     def pdf(self, lang: str = "en", *, title: str = "", solutions: bool = False) -> bytes:
         """Return the sheets, or their worked `solutions`. A `title` replaces the game's name."""
@@ -87,9 +87,11 @@ def exercises(
     known = kinds_of(game, options)
     require_one_of(level, LEVELS, "level")
     listed = kinds.replace(",", " ").split() if isinstance(kinds, str) else kinds
-    chosen = list(known if listed is None else listed)
+    chosen = [name for name in known if not known[name].unfit()] if listed is None else [*listed]
     for name in chosen or [""]:
         require_one_of(name, known, "kind")
+        if cause := known[name].unfit():
+            raise InputError(f"The kind {name} cannot be asked under these rules: {cause}.")
     numbered = isinstance(students, int)
     # The game's own order puts the large questions last, where they fit the pages.
     asked = [kind for name, kind in known.items() if name in chosen]

@@ -12,13 +12,32 @@ from perfectplay.teaching.sheets.dealing import Question
 from perfectplay.teaching.sheets.roster import identity
 
 HEADER = ("student", "question", "kind", "position", "answer")
+_RULES = "rules"  # A further column, where they are not the usual ones.
 
 
-def write(questions: Iterable[Question]) -> bytes:
+def _variant(kinds: Mapping[str, Kind[Any]]) -> str:
+    """Name the rules that all the `kinds` share, unless they are the usual ones."""
+    return next(iter(kinds.values())).variant()
+
+
+def write(questions: Iterable[Question], kinds: Mapping[str, Kind[Any]]) -> bytes:
     """Return the CSV file of `questions`, with `;` between the right answers of one."""
-    return csv_bytes(
-        as_csv([HEADER, *((*each[:-1], ";".join(each.answers)) for each in questions)])
-    )
+    rules = list(filter(None, [_variant(kinds)]))
+    lines = ((*each[:-1], ";".join(each.answers), *rules) for each in questions)
+    return csv_bytes(as_csv([(*HEADER, *[_RULES] * len(rules)), *lines]))
+
+
+def _check_rules(named: str, variant: str) -> None:
+    """Refuse a line whose `named` rules are not the `variant` that it is being marked under."""
+    if set(named.casefold().split()) != set(variant.split()):
+        then, now = (
+            f"the rules {quoted(each, 80)}" if each else "the usual rules"
+            for each in (named, variant)
+        )
+        raise InputError(
+            f"This was set under {then} and cannot be marked under {now}, so give the options "
+            "that the exercises had."
+        )
 
 
 def _checked(cells: list[str], kinds: Mapping[str, Kind[Any]]) -> Question:
@@ -42,9 +61,16 @@ def read(data: str | bytes, kinds: Mapping[str, Kind[Any]], notes: list[str]) ->
     if not table.rows:
         raise InputError("It has no questions.")
     notes += table.notes
+    rules, variant = table.find(_RULES), _variant(kinds)
+    doubt = ""
+    if variant and rules is None:
+        # It may be written by hand. If it was set under other rules, its answers will not fit.
+        notes.append(f"The key names no rules, and is taken to be for {quoted(variant, 80)}.")
+        doubt = f", which names no rules and is tried under {quoted(variant, 80)}"
     found: dict[tuple[str, str], Question] = {}
     for row in table.rows:
         try:
+            _check_rules(variant if rules is None else row.cell(rules), variant)
             question = _checked([from_text_cell(row.cell(index)) for index in columns], kinds)
             if (
                 found.setdefault((identity(question.student), question.number), question)
@@ -54,5 +80,5 @@ def read(data: str | bytes, kinds: Mapping[str, Kind[Any]], notes: list[str]) ->
                     f"{quoted(question.student)} has question {question.number} twice."
                 )
         except PerfectPlayError as error:
-            raise error.at(f"Line {row.number}") from None
+            raise error.at(f"Line {row.number}{doubt}") from None
     return list(found.values())
