@@ -23,6 +23,8 @@ from perfectplay.poset.solver.lanes.tables_kernel import Stretches
 
 index: Any = np.uint64
 
+VECTOR_WORDS = 12  # A shorter run is not worth the setting up of a vectorised loop.
+
 
 class Blocks(NamedTuple):
     """What is known of each kind of block."""
@@ -63,22 +65,45 @@ def _turn_over(words: Array, spare: Array, length: int) -> None:
 
 
 @inlined
-def _move_top(stretches: Stretches, address: int, moved: Array) -> None:
-    """Write in `moved` the address of the top at `address` after each of its moves."""
-    for element in range(len(moved)):
-        moved[element] = 0
-    state = index(0)
-    for _ in range(stretches.depth):
-        row = stretches.first_row[state]
-        rows = stretches.first_row[state + index(1)] - row
-        while rows > 1:
-            half = rows >> 1
-            row += half * (stretches.address[index(row + half)] <= address)
-            rows -= half
-        address -= stretches.address[index(row)]
-        state = index(stretches.onward[index(row)])
-        for element in range(len(moved)):
-            moved[element] += stretches.moved[index(row), element]
+def _move_tops(stretches: Stretches, tops: Array, moved: Array) -> None:
+    """Write in each row of `moved` the address of one of `tops` after each of its moves."""
+    for lane in range(len(tops)):
+        for element in range(moved.shape[1]):
+            moved[lane, element] = 0
+        address, state = tops[lane], index(0)
+        for _ in range(stretches.depth):
+            row = stretches.first_row[state]
+            rows = stretches.first_row[state + index(1)] - row
+            while rows > 1:  # Find the last row that is not past the address.
+                half = rows >> 1
+                row += half * (stretches.address[index(row + half)] <= address)
+                rows -= half
+            address -= stretches.address[index(row)]
+            state = index(stretches.onward[index(row)])
+            for element in range(moved.shape[1]):
+                moved[lane, element] += stretches.moved[index(row), element]
+
+
+@inlined
+def _gather(bits: Array, tops: Array, moved: Array, parts: Array, rows: Array, length: int) -> None:
+    """OR into `rows`, each of `length` words, the blocks that the moves of `tops` lead to."""
+    sources, targets = np.empty(LANES + 1, np.uint64), np.empty(LANES + 1, np.uint64)
+    for element in range(moved.shape[1]):
+        # Which lanes have the element cannot be foreseen, so they are listed with no branch.
+        count = index(0)
+        for lane in range(len(tops)):
+            sources[count], targets[count] = moved[lane, element], lane * length + parts[element, 0]
+            count += index(moved[lane, element] != tops[lane])
+        words = index(parts[element, 1])
+        if words < VECTOR_WORDS:
+            for word in range(words):
+                for each in range(count):
+                    rows[targets[each] + word] |= bits[sources[each] + word]
+        else:
+            for each in range(count):
+                target, source = targets[each], sources[each]
+                for word in range(words):
+                    rows[target + word] |= bits[source + word]
 
 
 @kernel
@@ -90,30 +115,24 @@ def solve_batches(
     A batch is its kind of block, its first place in `tops`, and its number of lanes. If `valued` is
     not empty, the positions in it stay unset.
     """
-    longest = 0
+    longest, moves = 0, blocks.moves
     for batch in range(len(batches)):
         kind = batches[batch, 0]
         longest = max(longest, blocks.own[kind] + (blocks.size[kind] + LANES - 1) // LANES)
     rows, spare = np.empty(LANES * longest, np.uint64), np.empty(LANES * longest, np.uint64)
-    moved = np.empty(blocks.parts.shape[1], np.uint32)
-    parts, moves = blocks.parts, blocks.moves
+    moved = np.empty((LANES, blocks.parts.shape[1]), np.uint32)
     for batch in range(len(batches)):
-        kind, first, lanes = index(batches[batch, 0]), batches[batch, 1], batches[batch, 2]
+        kind, first = batches[batch, 0], batches[batch, 1]
+        lanes = tops[first : first + batches[batch, 2]]
         own, words = blocks.own[kind], (blocks.size[kind] + LANES - 1) // LANES
         length = own + words
         for word in range(LANES * length):
             rows[word] = 0
-        for lane in range(lanes):
-            top = np.int64(tops[first + lane])
-            _move_top(stretches, top, moved)
-            for element in range(len(moved)):
-                source = index(moved[element])
-                if source != index(top):
-                    part = index(lane * length + parts[kind, element, 0])
-                    for word in range(index(parts[kind, element, 1])):
-                        rows[part + word] |= bits[source + word]
-            for word in range(words if len(valued) else 0):
-                rows[index(lane * length + own + word)] = valued[index(top + word)]
+        _move_tops(stretches, lanes, moved)
+        _gather(bits, lanes, moved, blocks.parts[kind], rows, length)
+        for lane in range(len(lanes) if len(valued) else 0):
+            for word in range(words):
+                rows[index(lane * length + own + word)] = valued[index(lanes[lane] + word)]
         _turn_over(rows, spare, length)
 
         move, width = blocks.first_move[kind], blocks.width[kind]
@@ -128,6 +147,6 @@ def solve_batches(
             for bit in range(LANES):
                 spare[index(bit * words + word)] = rows[index(LANES * (own + word) + bit)]
         _turn_over(spare, rows, words)
-        for lane in range(lanes):
+        for lane in range(len(lanes)):
             for word in range(words):
-                bits[index(tops[first + lane] + word)] = spare[index(LANES * word + lane)]
+                bits[index(lanes[lane] + word)] = spare[index(LANES * word + lane)]

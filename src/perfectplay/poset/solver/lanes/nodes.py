@@ -15,7 +15,7 @@ LANES = 64  # The bits of a word.
 
 def words_for(bits: Array) -> Array:
     """Return the words that hold each number of `bits`."""
-    return (bits + LANES - 1) // LANES
+    return np.asarray((bits + LANES - 1) // LANES)
 
 
 def starts_of(lengths: Array) -> Array:

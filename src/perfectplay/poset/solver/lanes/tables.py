@@ -49,7 +49,8 @@ def _stretches(nodes: Nodes, links: Links, cuts: list[int]) -> tuple[Stretches, 
     width = cuts[-1] + 1
     steps = np.array([*range(cuts[-1]), nodes.count], np.uint32)
     after, states = np.full((1, width), ROOT, np.uint32), 0
-    lengths, tables, waves, onward = [], [], [], []
+    tables: list[Array] = []
+    lengths, waves, onward = [], [], []
     for cut in cuts:
         starts, states = after[:, -1], states + len(after)
         lengths.append(nodes.weigh(cut, np.ones_like(nodes.size))[starts])

@@ -40,13 +40,13 @@ def follow_moves(
     If `ends` is not empty, it gets the node at which each of those ends.
     """
     step, without, kept, skipped = links
-    widest = depths = 0
+    widest, begin = 0, cut
     for index in range(first, last):
         widest = max(widest, columns.starts[index + 1] - columns.starts[index])
-        depths = max(depths, cut - np.int64(step[columns.node[columns.starts[index + 1] - 1]]))
+        begin = min(begin, step[columns.node[columns.starts[index + 1] - 1]])
     # A stack of the paths that are begun, the next in the order of addresses on top.
-    nodes = np.empty((depths + 1, widest), np.uint32)
-    addresses = np.empty((depths + 1, widest), np.uint32)
+    nodes = np.empty((cut - begin + 1, widest), np.uint32)
+    addresses = np.empty((cut - begin + 1, widest), np.uint32)
     written = 0
     for index in range(first, last):
         start = columns.starts[index]
