@@ -17,8 +17,12 @@ def coins_start(rng):
     return [rng.choice([-3, 0, 1, 1, 2.5, 7, 10**30]) for _ in range(rng.randint(1, 8))]
 
 
+def poset_start(rng):
+    return [rng.randint(2, 3), rng.randint(1, 3), rng.randint(1, 2)]
+
+
 # A new game must say here how to draw a small start.
-STARTS = {"chomp": chomp_start, "coins": coins_start}
+STARTS = {"chomp": chomp_start, "coins": coins_start, "poset": poset_start}
 
 
 @pytest.fixture(params=[(name, seed) for name in GAMES for seed in range(25)], ids=str)

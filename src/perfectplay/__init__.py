@@ -1,4 +1,4 @@
-"""Solve, play and explain Chomp (`perfectplay.chomp`) and coins in a row (`perfectplay.coins`)."""
+"""Solve, play and explain games: `perfectplay.chomp`, `.coins` and `.poset`."""
 
 import importlib
 from types import ModuleType
@@ -15,7 +15,7 @@ from perfectplay.errors import (
 
 # The one list of games. Each is a subpackage with a class `Game`, and the front ends find its
 # views by that name: `cli/NAME` with an `app`, and `web/NAME/routes.py` with a `router`.
-GAMES = ("chomp", "coins")
+GAMES = ("chomp", "coins", "poset")
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from perfectplay import coins as coins
     from perfectplay import draw as draw
     from perfectplay import game as game
+    from perfectplay import poset as poset
     from perfectplay import report as report
     from perfectplay import teaching as teaching
 

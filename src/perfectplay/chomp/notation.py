@@ -88,6 +88,10 @@ def parse_position(
     if not tidy:
         raise InputError(f"The position is missing: {_SPELLINGS}.")
     sides = [side.strip() for side in re.split(r"[xX×✕✖]", tidy)]
+    if len(sides) > 2 and all(side.isdecimal() and len(side) < 10 for side in sides):
+        box = "x".join(sides)
+        remedy = Remedy("poset.solve()", "takes a box in any number of dimensions", box)
+        raise InputError(Advice(f"A bar has two sides, and {quoted(box)} has more", remedy))
     is_bar = len(sides) == 2
     words = sides if is_bar else _words(tidy)
     if not all(word.isdecimal() or re.search(r"\d", word) for word in words) or len(sides) > 2:

@@ -29,7 +29,7 @@ def _start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Solve, play and explain Chomp and coins in a row."""
+    """Solve, play and explain Chomp, coins in a row, and Chomp on any poset."""
     if version:
         print(f"perfectplay {__version__}")
         raise typer.Exit

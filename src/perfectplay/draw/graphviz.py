@@ -70,8 +70,6 @@ def lay_out(
     With `aspect`, they are packed closely and then spread until the whole is that many times as
     wide as it is high, so that it can be shown as large as a screen of that shape allows.
     """
-    from pygraphviz import AGraph
-
     enter, leave = "we" if across else "ns"
     clearance, gaps = _CLOSE if aspect else _ROOMY
     shape = f"ratio={1 / aspect:.3f}" if aspect else ""
@@ -88,10 +86,52 @@ def lay_out(
             f"s{source} -> e{index} [dir=none headport={enter} weight={2 * weight}]",
             f"e{index} -> s{target} [tailport={leave} weight={weight}]",
         ]
+    size, places, curves = _run(lines, "dot")
+    centres = [places[f"s{index}"] for index in range(len(sizes))]
+    routes = []
+    for index, link in enumerate(links):
+        first = curves[f"s{link.source}", f"e{index}"]
+        tip, *second = curves[f"e{index}", f"s{link.target}"]
+        points = straight(centres[link.source], first[0]) + first[1:]
+        points += straight(first[-1], second[0])[1:] + second[1:]
+        routes.append(Route(points, tip, places[f"e{index}"]))
+    return Layout(size, centres, routes)
+
+
+def lay_out_lines(
+    sizes: Sequence[Point], pairs: Sequence[tuple[int, int]], upward: bool, gap: Point
+) -> tuple[Point, list[Point], list[list[Point]]]:
+    """Place boxes that plain lines join, and return the whole size, the centres and the curves.
+
+    With `upward`, the second box of each of `pairs` lies above the first. Without, the boxes are
+    spread out freely. `gap` is the room to leave beside a box, and above it.
+    """
+    beside, above = (length / _INCH for length in gap)
+    reach = max((max(size) for size in sizes), default=0) / _INCH + above
+    lines = [
+        f"graph [nodesep={beside:.3f} ranksep={above:.3f} rankdir=BT mclimit=4]",
+        f'graph [overlap=scale splines=true sep="+{gap[0] / 2:.0f}" pack={gap[0]:.0f}]'
+        * (not upward),
+        'node [shape=box fixedsize=true label=""]',
+        f"edge [dir=none len={reach:.3f} headclip=false tailclip=false]",
+        *(_box(f"s{index}", size, 0) for index, size in enumerate(sizes)),
+        *(f"s{one} -> s{other}" for one, other in pairs),
+    ]
+    size, places, curves = _run(lines, "dot" if upward else "neato")
+    centres = [places[f"s{index}"] for index in range(len(sizes))]
+    return size, centres, [curves[f"s{one}", f"s{other}"] for one, other in pairs]
+
+
+def _run(
+    lines: Sequence[str], program: str
+) -> tuple[Point, dict[str, Point], dict[tuple[str, str], list[Point]]]:
+    """Lay out the graph with these `lines`; return its size, its nodes and its edges, by name."""
+    from pygraphviz import AGraph
+
     with _GRAPHVIZ:
         graph = AGraph(string="digraph {\n" + "\n".join(lines) + "\n}")
         try:
-            graph.layout("dot")
+            graph.layout(program)
             bounds = graph.graph_attr["bb"]
             places = {str(node): node.attr["pos"] for node in graph.nodes()}
             curves = {(str(edge[0]), str(edge[1])): edge.attr["pos"] for edge in graph.edges()}
@@ -104,12 +144,8 @@ def lay_out(
         x, y = map(float, written.split(",")[-2:])
         return x - left, top - y
 
-    centres = [point(places[f"s{index}"]) for index in range(len(sizes))]
-    routes = []
-    for index, link in enumerate(links):
-        first = list(map(point, curves[f"s{link.source}", f"e{index}"].split()))
-        tip, *second = map(point, curves[f"e{index}", f"s{link.target}"].split())
-        points = straight(centres[link.source], first[0]) + first[1:]
-        points += straight(first[-1], second[0])[1:] + second[1:]
-        routes.append(Route(points, tip, point(places[f"e{index}"])))
-    return Layout((right - left, top - bottom), centres, routes)
+    return (
+        (right - left, top - bottom),
+        {name: point(place) for name, place in places.items()},
+        {ends: list(map(point, curve.split())) for ends, curve in curves.items()},
+    )

@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
@@ -38,8 +39,9 @@ class Marker(Protocol):
 
 def marker_for(game: str, **options: Any) -> Marker:
     """Return the marker of the game called `game`, made with that game's own `options`."""
-    if game not in GAMES:
-        raise InputError(f"The game must be one of {', '.join(GAMES)}.")
+    marked = [name for name in GAMES if find_spec(f"{__package__}.{name}")]
+    if game not in marked:
+        raise InputError(f"The game must be one of {', '.join(marked)}.")
     marker: Marker = importlib.import_module(f"{__package__}.{game}.marker").Marker(**options)
     return marker
 

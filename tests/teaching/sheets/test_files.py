@@ -8,16 +8,17 @@ from xml.etree import ElementTree
 
 import pytest
 
-from perfectplay import GAMES, TooLargeError, teaching
+from perfectplay import TooLargeError, teaching
 from perfectplay.questions import LEVELS
 from perfectplay.teaching.sheets import catalog, pages
+from perfectplay.teaching.sheets.catalog import games_with_questions
 
 
 def page_count(pdf):
     return int(re.search(rb"/Type ?/Pages\s*/Count (\d+)", pdf)[1])
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 @pytest.mark.parametrize(("lang", "level"), list(zip(catalog.LANGUAGES, LEVELS, strict=True)))
 def test_each_student_gets_two_pages(game, lang, level):
     made = teaching.exercises(game, ["Ann", '#panic("x") `*'], seed=3, level=level)
@@ -25,7 +26,7 @@ def test_each_student_gets_two_pages(game, lang, level):
     assert 2 <= page_count(made.pdf(lang, solutions=True)) <= 6
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 def test_every_language_has_every_sentence(game):
     def outline(lang):
         words = catalog.words_of(game, lang)
@@ -35,7 +36,7 @@ def test_every_language_has_every_sentence(game):
     assert outline("en") == outline("nl") == outline("he")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 def test_answers_reach_the_solutions_and_not_the_sheets(game, monkeypatch):
     monkeypatch.setattr(pages, "run_typst", lambda files, **_: files["data.json"].decode())
     made = teaching.exercises(game, 1, seed=3)
@@ -53,7 +54,7 @@ def test_a_class_too_large_for_memory_is_refused(monkeypatch):
         teaching.exercises("coins", 2, seed=1).pdf()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 @pytest.mark.parametrize("lang", catalog.LANGUAGES)
 def test_the_bank_gives_full_marks_for_the_right_answers_alone(game, lang):
     made = teaching.exercises(game, 3, seed=2, level="easy")
@@ -119,7 +120,7 @@ def test_a_refused_command_changes_no_file(cli, tmp_path, monkeypatch, arguments
     assert [path.read_text() for path in tmp_path.iterdir()] == ["a,b\nc,d\n"]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 def test_the_help_names_every_kind(cli, game):
     printed = " ".join(cli(game, "exercises", "--help").out.split())
     listed = re.search(r"Some of (.*?)\.", printed)[1]

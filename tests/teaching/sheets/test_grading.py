@@ -7,7 +7,8 @@ import json
 import pytest
 from workbooks import xlsx
 
-from perfectplay import GAMES, InputError, chomp, teaching
+from perfectplay import InputError, chomp, teaching
+from perfectplay.teaching.sheets.catalog import games_with_questions
 
 HEADER = "student,question,kind,position,answer\n"
 KEY = f"""{HEADER}Ann Lee,1,total,3 10 2 1,11
@@ -233,7 +234,7 @@ def test_what_cannot_be_read_is_refused(answers, key, words):
         teaching.mark_answers("coins", answers, key)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 def test_the_whole_round(cli, game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["=1+1", "Lee, Ann", "נועה כהן", "'t Hart", "007"]

@@ -16,6 +16,7 @@ from perfectplay import GAMES, InputError, TooLargeError, chomp, teaching
 from perfectplay.game import PlainGame
 from perfectplay.questions import LEVELS, BestMove, Blank
 from perfectplay.teaching.sheets import catalog
+from perfectplay.teaching.sheets.catalog import games_with_questions
 
 NAMES = [f"Student {letter}{number}" for letter in "ABCD" for number in range(5)]
 
@@ -80,7 +81,7 @@ def test_the_key_for_chomp_is_right_and_no_proof_settles_a_position(level):
     assert 5 < sum(line["answer"] == "none" for line in lines) < 35
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games_with_questions())
 def test_a_sheet_depends_on_the_seed_and_the_name_alone(game):
     first = teaching.exercises(game, NAMES, seed=7)
     longer = teaching.exercises(game, ["Aaron", *NAMES[:9:-1], "Mia", *NAMES[:10]], seed=7)
@@ -95,7 +96,10 @@ def test_a_sheet_depends_on_the_seed_and_the_name_alone(game):
 
 def test_a_seed_gives_the_questions_that_it_gave_before():
     # A lecturer may set a sheet again months later, for a student who lost it.
-    asked = [teaching.exercises(game, ["Ann Lee"], seed=7).sheets["Ann Lee"][0] for game in GAMES]
+    asked = [
+        teaching.exercises(game, ["Ann Lee"], seed=7).sheets["Ann Lee"][0]
+        for game in games_with_questions()
+    ]
     assert [each.position for each in asked] == ["5,2,1,1,1,1,1,1,1", "20 26 20 7 11 17"]
 
 

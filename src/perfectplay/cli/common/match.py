@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Collection
 from functools import cache
 from random import Random
 from typing import Generic, Protocol, TextIO
@@ -14,6 +15,7 @@ from perfectplay.game import AnyState, Game, Match, Move, player, winner
 from perfectplay.prose import Block
 
 USER_WINS, COMPUTER_WINS, TIE = "You win", "The computer wins", "It is a tie"
+QUITS = ("quit", "q", "exit")
 
 
 class View(Protocol[AnyState, Move]):
@@ -47,8 +49,8 @@ def _set_encoding(stream: TextIO) -> None:
         stream.reconfigure(encoding=encoding_of(start) or "utf-8", errors="replace")
 
 
-def ask(question: str) -> str:
-    """Prompt for one line and return it, trimmed. Raises Quit on `quit` or the end of input."""
+def ask(question: str, quits: Collection[str] = QUITS) -> str:
+    """Prompt for one line and return it, trimmed. Raises Quit on `quits` or the end of input."""
     print(question, end="", flush=True)
     _set_encoding(sys.stdin)
     line = sys.stdin.readline() if sys.stdin else ""
@@ -56,7 +58,7 @@ def ask(question: str) -> str:
     if not line or not sys.stdin.isatty():
         # Piped input is not echoed by a terminal, and the transcript should still read well.
         print(answer if answer.isprintable() else "", flush=True)
-    if not line or answer.lower() in ("quit", "q", "exit"):
+    if not line or answer.lower() in quits:
         raise Quit
     return answer
 
@@ -107,8 +109,15 @@ class TerminalGame(Generic[AnyState, Move]):
     def _user(self, _: AnyState) -> Move:
         """Prompt until the user types a legal move. `undo` changes the match on the way."""
         while True:
-            text = ask("Your move: ")
+            text = ask("Your move: ", quits=())
+            try:
+                # A move comes before a command, since a vertex may well be called h, q or u.
+                return self.game.read_move(self.match.state, text)
+            except InputError as error:
+                refusal = error.message
             match text.lower():
+                case word if word in QUITS:
+                    raise Quit
                 case "hint" | "h":
                     self._show_hint()
                 case "undo" | "u":
@@ -120,7 +129,4 @@ class TerminalGame(Generic[AnyState, Move]):
                 case "" | "help" | "?":
                     self._show_help()
                 case _:
-                    try:
-                        return self.game.read_move(self.match.state, text)
-                    except InputError as error:
-                        note(error.message)
+                    note(refusal)

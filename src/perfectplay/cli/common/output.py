@@ -19,6 +19,7 @@ LOG_SECONDS = 10.0  # The gap between lines of progress where stderr is not a te
 # The remedies whose flags do not follow from their names in Python.
 _SPELLINGS = {
     "coins.solve()": "`coins solve --line`",
+    "poset.solve()": "`poset solve --box {}`",
     "read_cases()": "`coins solve --cases`",
     "read_each_line()": "--each-line",
     "report.sources()": "--source",
@@ -30,7 +31,7 @@ def as_flag(remedy: Remedy) -> str:
     """Spell a remedy as a flag, or as the command that does what a function does."""
     option, _, value = remedy
     if option in _SPELLINGS:
-        return _SPELLINGS[option]
+        return _SPELLINGS[option].format(value)
     option = _FLAGS.get(option, option)
     if option.endswith("()"):
         return f"`{option.removesuffix('()').replace('.', ' ').lower()}`"

@@ -32,13 +32,17 @@ def squares(
             )
             shade = svg.POISON_GREEN if (row, col) == POISON else fill
             parts.append(svg.rect(left, top, 0.9 * size, 0.9 * size, shade, rx=0.12 * size))
-    # The cross tells the poison from the rest without colour.
-    y += convention.level(0, position.height) * size
+    top = y + convention.level(0, position.height) * size
+    return "".join(parts) + poison_cross(x, top, size)
+
+
+def poison_cross(x: float, y: float, size: float) -> str:
+    """Return the cross that tells the poison without colour, for a square at (x, y)."""
     near, far = 0.27 * size, 0.73 * size
-    for top, bottom in ((near, far), (far, near)):
-        stroke = svg.straight((x + near, y + top), (x + far, y + bottom))
-        parts.append(svg.curve(stroke, svg.INK, 0.11 * size))
-    return "".join(parts)
+    return "".join(
+        svg.curve(svg.straight((x + near, y + top), (x + far, y + bottom)), svg.INK, 0.11 * size)
+        for top, bottom in ((near, far), (far, near))
+    )
 
 
 def dot(x: float, y: float, radius: float) -> str:

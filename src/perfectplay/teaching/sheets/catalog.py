@@ -5,6 +5,7 @@ import inspect
 import tomllib
 from collections.abc import Iterable, Mapping
 from importlib import resources
+from importlib.util import find_spec
 from typing import Any
 
 from perfectplay import GAMES
@@ -20,9 +21,14 @@ def require_one_of(choice: str, choices: Iterable[str], what: str) -> None:
         raise InputError(f"The {what} must be one of {', '.join(choices)}, not {quoted(choice)}.")
 
 
+def games_with_questions() -> list[str]:
+    """List the games on which exercises can be set."""
+    return [name for name in GAMES if find_spec(f"perfectplay.{name}.questions")]
+
+
 def kinds_of(game: str, options: Mapping[str, Any]) -> dict[str, Kind[Any]]:
     """Return by name the kinds of question on `game`, when it is played with these `options`."""
-    require_one_of(game, GAMES, "game")
+    require_one_of(game, games_with_questions(), "game")
     game_class = importlib.import_module(f"perfectplay.{game}").Game
     try:
         inspect.signature(game_class).bind(None, **options)

@@ -1,0 +1,14 @@
+"""The `perfectplay poset` commands."""
+
+import typer
+
+from perfectplay.cli.poset import commands
+from perfectplay.cli.poset.options import given_a_poset
+from perfectplay.cli.poset.play import play
+
+app = typer.Typer(
+    name="poset", help="Chomp on boxes, divisors, subsets, graphs and orders.", no_args_is_help=True
+)
+
+for _command in (commands.solve, play, commands.explain, commands.draw):
+    app.command()(given_a_poset(_command))

@@ -1,0 +1,109 @@
+"""A poset as names joined by lines: its Hasse diagram, or the graph that it is made from."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from perfectplay.draw import svg
+from perfectplay.draw.graphviz import lay_out_lines
+from perfectplay.errors import TooLargeError
+from perfectplay.poset.displays import covers, heights, is_small
+from perfectplay.poset.position import Position
+from perfectplay.prose import capital
+
+MAX_ELEMENTS, MAX_LINES = 250, 800  # Past these nobody can read it, and Graphviz takes long.
+
+_LETTERS = 12.0
+
+
+class Spacing(NamedTuple):
+    """The lengths of a diagram."""
+
+    letters: float
+    least: float
+    """The height of a name's box, and its least width."""
+    gap: svg.Point
+    """The room beside a box, and above it."""
+
+
+class Node(NamedTuple):
+    """A name in its box."""
+
+    name: str
+    centre: svg.Point
+    size: svg.Point
+
+
+class Line(NamedTuple):
+    """What joins two nodes, given by their numbers."""
+
+    ends: tuple[int, int]
+    points: list[svg.Point]
+    """As `svg.curve` takes them."""
+
+
+class Diagram(NamedTuple):
+    """A whole diagram, with y counted down from its top."""
+
+    size: svg.Point
+    nodes: list[Node]
+    lines: list[Line]
+    poison: str | None
+
+
+_ON_PAPER = Spacing(_LETTERS, 20.0, (10.0, 28.0))
+
+
+def _width(name: str, spacing: Spacing) -> float:
+    """Return the width of a box that holds `name`, whose letters may be of any script."""
+    wide = sum(unicodedata.east_asian_width(each) in "WF" or each in "MWmw@%" for each in name)
+    capitals = sum(map(str.isupper, name))
+    letters = 0.58 * len(name) + 0.42 * wide + 0.14 * capitals + 0.8
+    return max(spacing.least, letters * spacing.letters)
+
+
+def laid_out(
+    names: Sequence[str], pairs: Sequence[tuple[int, int]], upward: bool, spacing: Spacing
+) -> Diagram:
+    """Place `names` and the lines between `pairs` of them, which may all have to run `upward`."""
+    sizes = [(_width(name, spacing), spacing.least) for name in names]
+    size, centres, curves = lay_out_lines(sizes, pairs, upward, spacing.gap)
+    return Diagram(
+        size, list(map(Node, names, centres, sizes)), list(map(Line, pairs, curves)), None
+    )
+
+
+def hasse(position: Position, spacing: Spacing = _ON_PAPER) -> Diagram:
+    """Lay out the Hasse diagram of a position, with any poison as the last node."""
+    just_above = covers(position) if is_small(position, MAX_ELEMENTS) else []
+    pairs = [(lower, upper) for lower, higher in enumerate(just_above) for upper in higher]
+    levels = heights(just_above)
+    # A line that passes several levels costs Graphviz as much as one for each.
+    spans = sum(levels[upper] - levels[lower] for lower, upper in pairs)
+    if spans > MAX_LINES or not (just_above or position.is_over):
+        raise TooLargeError(
+            f"{capital(position.title)}: this is too large to draw, as a diagram can have at most "
+            f"{MAX_ELEMENTS} elements and {MAX_LINES} lines."
+        )
+    names, poison = list(position.names(position.elements)), position.poset.poison
+    if poison:
+        pairs += [(len(names), element) for element, level in enumerate(levels) if not level]
+        names.append(poison)
+    return laid_out(names, pairs, True, spacing)._replace(poison=poison)
+
+
+def hasse_parts(diagram: Diagram, wins: Collection[str]) -> tuple[list[str], svg.Point]:
+    """Return the markup of a diagram with the moves `wins` marked, and its size."""
+    parts = [svg.curve(line.points, svg.GREY, 0.8) for line in diagram.lines]
+    for name, (x, y), (width, height) in diagram.nodes:
+        # A dark box and a dashed one can be told from the rest without colour.
+        fill, ink, kind = svg.CREAM, svg.INK, "element"
+        if name in wins:
+            fill, ink, kind = svg.ORANGE, svg.PAPER, "winning"
+        elif name == diagram.poison:
+            fill, kind = svg.POISON_GREEN, "poison"
+        dashes = "2 2" if kind == "poison" else None
+        edge = {"rx": 6, "stroke": svg.CHOCOLATE, "stroke_width": 0.8, "stroke_dasharray": dashes}
+        box = svg.rect(x - width / 2, y - height / 2, width, height, fill, **edge)
+        parts.append(svg.group([box, svg.text(x, y, name, _LETTERS, ink)], class_=kind))
+    return parts, diagram.size

@@ -1,0 +1,204 @@
+"""Who wins, how and why, in words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from perfectplay.advice import Advice
+from perfectplay.chomp.explainer.arguments import argument_for
+from perfectplay.chomp.plain.proofs import proof_for
+from perfectplay.errors import TooLargeError
+from perfectplay.poset import displays, flat
+from perfectplay.poset.kinds.boxes import Box, Grid
+from perfectplay.poset.notation import PositionLike, playable, played
+from perfectplay.poset.oracle import Oracle, oracle_for
+from perfectplay.poset.position import MoveLike, Position
+from perfectplay.prose import Block, Figure, as_html, as_text, capital, columns
+from perfectplay.settings import Settings, check
+
+SHOWN_ANSWERS = 40
+MAX_ANSWERED = 3_000  # Answering every reply costs the square of this.
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The reason why the player to move wins or loses `position`."""
+
+    position: Position
+    mover_wins: bool
+    move: str | None
+    """A winning move; None where the position is lost or the move is not known."""
+    answers: tuple[tuple[str, str], ...]
+    """Moves of the loser, after `move` if there is one, each with an answer that wins."""
+    blocks: tuple[Block, ...]
+    abridged: bool = False
+    """Whether `all_replies` would list more answers than this does."""
+    notes: tuple[str, ...] = ()
+    """Sentences on how a file was read, and on where the answer is from."""
+
+    @property
+    def text(self) -> str:
+        """The whole explanation, with each paragraph on one line."""
+        return as_text(self.blocks)
+
+    def _repr_html_(self) -> str:
+        """Show the explanation in a notebook."""
+        return as_html(self.blocks)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the object that `poset explain --json` prints."""
+        return {
+            "mover_wins": self.mover_wins,
+            "move": self.move,
+            "answers": [{"reply": reply, "answer": answer} for reply, answer in self.answers],
+            "text": self.text,
+        } | ({"notes": list(self.notes)} if self.notes else {})
+
+
+def explain(
+    position: PositionLike,
+    *,
+    after: Iterable[MoveLike] = (),
+    all_replies: bool = False,
+    **settings: Unpack[Settings],
+) -> Explanation:
+    """Say who wins a position, which may be text or a NetworkX graph, and how, and why.
+
+    The moves `after` are played first. `all_replies` lists the answer to every move of the loser.
+    """
+    check(settings)
+    left = played(playable(position), after)
+    known = left.flat and flat.unsolved(left.flat.board(left), settings)
+    if left.flat and known and known.notes:
+        # It is from the shipped results, and finding the answers would take the solve they spare.
+        wins = left.names(map(left.flat.cell, known.winning_bites))
+        blocks = (*_opening(left, wins), *_stealing(left))
+        return Explanation(left, True, wins[0], (), blocks, notes=known.notes)
+    return explained(left, oracle_for(left, settings), all_replies)
+
+
+def explained(position: Position, oracle: Oracle, every: bool) -> Explanation:
+    """Explain a position that `oracle` knows, with the answers to `every` reply or to some."""
+    stealing = tuple(_stealing(position))
+    try:
+        wins = oracle.winning_moves(position)
+    except TooLargeError as refusal:
+        if not stealing:
+            raise
+        why = f"{refusal.message.cause}." if isinstance(refusal.message, Advice) else str(refusal)
+        unknown = Block(f"That does not say which move wins, and only a search can. {why}")
+        blocks = (Block(verdict(position, True)), *stealing, unknown)
+        return Explanation(position, True, None, (), blocks, notes=position.notes)
+    move = wins[0] if wins else None
+    lost = position.after(move) if move else position
+    replies, count = _replies(lost, every)
+    answers = tuple((reply, oracle.winning_moves(lost.after(reply))[0]) for reply in replies)
+    blocks = (
+        *_opening(position, wins),
+        *stealing,
+        *_theorem(position),
+        *_strategy(lost, move, answers, count),
+    )
+    abridged = len(answers) < count <= MAX_ANSWERED
+    return Explanation(position, bool(wins), move, answers, blocks, abridged, position.notes)
+
+
+def verdict(position: Position, wins: bool) -> str:
+    """Name the position, and say who wins it."""
+    return f"{capital(position.title)}: the player to move {'wins' if wins else 'loses'}."
+
+
+def winning(wins: Sequence[str]) -> str:
+    """Name the winning moves in a sentence. Names hold commas, so semicolons part them."""
+    listed = ("; " if any("," in move for move in wins) else ", ").join(wins)
+    return (
+        f"Winning move{'s' * (len(wins) > 1)}: {listed}." if wins else "There is no winning move."
+    )
+
+
+def reason(position: Position, move: str | None) -> str:
+    """Say in a sentence why `move` wins `position`, or where it is None, why no move does."""
+    if move is None:
+        return "Your opponent has a winning answer to every move."
+    if position.after(move).is_over:
+        return f"It leaves {'only the poison' if position.poset.poison else 'nothing to take'}."
+    return "It leaves a position where the search finds a winning answer to every move."
+
+
+def _opening(position: Position, wins: Sequence[str]) -> Iterator[Block]:
+    """Yield the verdict, the rule and a picture."""
+    yield Block(f"{verdict(position, bool(wins))} {winning(wins)}")
+    yield Block(position.poset.rule)
+    if picture := displays.as_text(position, wins):
+        yield Figure(picture, position={"wins": list(wins)})
+        if key := displays.legend(position, bool(wins)):
+            yield Figure(key, False, key={"marked": bool(wins)})
+
+
+def _top(position: Position) -> str | None:
+    """Return the element that lies above all the others, if there is one and it is not alone."""
+    poset = position.poset
+    if isinstance(poset, Grid):  # It may be too large to list.
+        if any(sum(cell) > max(cell) for cell in position.taken):
+            return None
+        far = [side - 1 for side in poset.sides]
+        for cell in position.taken:
+            far[cell.index(max(cell))] = max(cell) - 1
+        return poset.name(tuple(far)) if sum(far) > 1 else None
+    last = len(position.elements) - 1
+    has_top = last > 0 and all(higher >> last for higher in position.above)
+    return poset.name(position.elements[last]) if has_top else None
+
+
+def _stealing(position: Position) -> Iterator[Block]:
+    """Yield the argument by strategy stealing, where there is a top element."""
+    if top := _top(position):
+        yield Block(
+            f"Strategy stealing shows that the player to move wins, since every move takes {top}, "
+            f"the top {position.poset.noun}. Consider taking it alone. If that wins, we are done. "
+            "If it does not, the opponent has a winning reply. But that reply would have taken "
+            f"{top} as well, so the first player can open with it instead. This leaves the very "
+            "same lost position, now with the opponent to move."
+        )
+
+
+def _theorem(position: Position) -> Iterator[Block]:
+    """Yield Chomp's theorem on a box of rows and columns, if it has one."""
+    box, plane = position.poset, position.flat
+    if isinstance(box, Box) and plane and len(plane.axes) == 2 and not position.is_over:
+        board = plane.board(position)
+        if proof := proof_for(board):
+            _, claim, why = argument_for(proof, board)
+            yield Block(f"In its plane, this is Chomp on a bar. {claim} {why}")
+
+
+def _replies(lost: Position, every: bool) -> tuple[list[str], int]:
+    """Return `every` move of `lost`, or some from all over it, and how many it has."""
+    moves = lost.moves()
+    if every and len(moves) > MAX_ANSWERED:
+        raise TooLargeError(
+            f"Every reply can be listed only up to {MAX_ANSWERED:,}, and there are {len(moves):,}."
+        )
+    if every or len(moves) <= SHOWN_ANSWERS:
+        return moves, len(moves)
+    last = len(moves) - 1
+    return [moves[step * last // (SHOWN_ANSWERS - 1)] for step in range(SHOWN_ANSWERS)], len(moves)
+
+
+def _strategy(
+    lost: Position, move: str | None, answers: Sequence[tuple[str, str]], count: int
+) -> Iterator[Block]:
+    """Yield how the winner goes on from `lost`, which has `count` moves and which `move` left."""
+    if not answers:
+        left = "only the poison is left" if lost.poset.poison else "nothing is left"
+        yield Block(capital(f"after {move}, " * bool(move) + f"{left}, so there is no move."))
+        return
+    start = f"After {move}, every reply" if move else "Every move"
+    some = (
+        f"These are {len(answers)} of the {count:,}:" if len(answers) < count else "Here is each:"
+    )
+    yield Block(
+        f"{start} has an answer that leaves a lost position again. The poset keeps shrinking, so "
+        f"whoever answers makes the last move, and wins. {some}"
+    )
+    yield columns([["reply" if move else "move", "answer"], *answers])

@@ -1,0 +1,66 @@
+"""Chomp on a poset as a `Game`, and the functions that play and review it with no set-up."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from perfectplay import game
+from perfectplay.poset.explainer import reason
+from perfectplay.poset.notation import PositionLike, parse_position, playable
+from perfectplay.poset.oracle import oracle_for
+from perfectplay.poset.position import MoveLike, Position
+from perfectplay.settings import Settings, check
+
+
+class PosetGame(game.Game[Position, str]):
+    """The game from one position. It is solved once, when the first value is asked for."""
+
+    def __init__(self, start: PositionLike, **settings: Unpack[Settings]) -> None:
+        """Begin at `start`."""
+        check(settings)
+        self.start = playable(start)
+        self.oracle = oracle_for(self.start, settings)
+
+    def read_position(self, text: str) -> Position:
+        """Read a position such as `divisors 720 after 15`."""
+        return parse_position(text)
+
+    def write_position(self, state: Position) -> str:
+        """Write a position on one line."""
+        return str(state)
+
+    def read_move(self, state: Position, text: str) -> str:
+        """Return the usual spelling of the move that `text` means."""
+        return state.poset.name(state.element(text))
+
+    def write_move(self, move: MoveLike) -> str:
+        """Write a move, which may be given by its parts."""
+        return self.start.poset.spelled(move)
+
+    def value(self, state: Position, move: str) -> int:
+        """Return 1 for a move that wins, and -1 for one that loses."""
+        return 1 if self.read_move(state, move) in self.best_moves(state) else -1
+
+    def best_moves(self, state: Position) -> tuple[str, ...]:
+        """Return the winning moves, the lower elements first."""
+        return self.oracle.winning_moves(state)
+
+    def perfect(self, state: Position) -> str:
+        """Choose a move that wins soon, or where none wins, one that is hard to answer."""
+        return self.oracle.choice(state)
+
+    def compare(self, state: Position, played: str, better: str) -> str:
+        """Say that the move `played` lost, and why `better` wins."""
+        return f"{super().compare(state, played, better)} {reason(state, better)}"
+
+
+def perfect(position: PositionLike, **settings: Unpack[Settings]) -> str:
+    """Choose a move that never throws a win away. Each call solves what is left."""
+    rules = PosetGame(position, **settings)
+    return rules.perfect(rules.start)
+
+
+def review(
+    start: PositionLike, moves: Iterable[MoveLike], **settings: Unpack[Settings]
+) -> list[game.Mistake[str]]:
+    """List those of `moves`, played in turn from `start`, that threw a win away."""
+    return game.review(PosetGame(start, **settings), moves)

@@ -1,0 +1,1 @@
+"""The kinds of poset: their elements, what lies above each, and how each is written."""

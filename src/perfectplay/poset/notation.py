@@ -1,0 +1,135 @@
+"""The ways to give a position: by kind, as a line of text, or as a NetworkX graph."""
+
+import re
+import sys
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+from perfectplay.errors import InputError, quoted
+from perfectplay.poset.kinds.boxes import Box, Divisors
+from perfectplay.poset.kinds.listed import AnyOrder, Graph
+from perfectplay.poset.kinds.names import QUOTED, unquoted
+from perfectplay.poset.kinds.subsets import Subsets
+from perfectplay.poset.position import MoveLike, Position
+
+if TYPE_CHECKING:
+    import networkx
+
+Pairs: TypeAlias = "networkx.Graph[Any] | Iterable[tuple[object, object]]"
+PositionLike: TypeAlias = "Position | str | networkx.Graph[Any] | Iterable[int]"
+"""A position, text such as "divisors 720", a NetworkX graph, or the sides of a box."""
+
+_SPELLINGS = "write 'box 3x3x3', 'divisors 720', 'subsets 5', 'graph a-b b-c' or 'order a<b a<c'"
+_WORD = rf'(?:{QUOTED}|[^\s"])+'
+
+
+def box(*sides: int) -> Position:
+    """Return the whole box with these sides. Its corner is the poison."""
+    return Position(Box(sides))
+
+
+def divisors(number: int) -> Position:
+    """Return the start of Schuh's game on the divisors of `number`. 1 is the poison."""
+    return Position(Divisors(number))
+
+
+def subsets(members: int, largest: int | None = None) -> Position:
+    """Return the proper, non-empty subsets of 1 to `members`, with at most `largest` in each."""
+    return Position(Subsets(members, largest))
+
+
+def _as_network(given: object) -> "networkx.Graph[Any] | None":
+    """Return `given` if it is a NetworkX graph. Whoever has one has imported the library."""
+    library = sys.modules.get("networkx")
+    is_network = library and isinstance(given, library.Graph)
+    return cast("networkx.Graph[Any]", given) if is_network else None
+
+
+def graph(edges: Pairs, vertices: Iterable[object] = ()) -> Position:
+    """Return the game on a NetworkX graph, or on `edges` and any more `vertices`."""
+    if (network := _as_network(edges)) is None:
+        return Position(Graph(edges, vertices))
+    if network.is_directed():
+        raise InputError(
+            "A directed graph could mean two games: its to_undirected() is the game on a graph, "
+            "and poset.order() of it is the order in which each edge points up."
+        )
+    return Position(Graph(network.edges(), [*network, *vertices]))
+
+
+def order(pairs: Pairs, elements: Iterable[object] = ()) -> Position:
+    """Return the poset of `pairs` (lower, upper), or of a directed graph, with more `elements`."""
+    if (network := _as_network(pairs)) is None:
+        return Position(AnyOrder(pairs, elements))
+    if not network.is_directed():
+        raise InputError("An order needs a directed graph, whose edges point up.")
+    return Position(AnyOrder(network.edges(), [*network, *elements]))
+
+
+def _chains(text: str, mark: str) -> tuple[list[tuple[str, str]], list[str]]:
+    """Return the pairs and the names in text such as `a-b-c, d`, where `mark` joins names."""
+    name = rf'(?:{QUOTED}|[^\s",;<>-]+)'
+    chain = rf"{name}(?:\s*{mark}\s*{name})*"
+    if stray := re.sub(rf"{chain}|[\s,;]", "", text):
+        raise InputError(
+            f"{quoted(stray[0])} is out of place: write pairs as in 'a{mark}b b{mark}c', "
+            "and put double quotes round a name that has such a mark in it."
+        )
+    chains = [list(map(unquoted, re.findall(name, each))) for each in re.findall(chain, text)]
+    pairs = [pair for each in chains for pair in pairwise(each)]
+    return pairs, [one for each in chains for one in each]
+
+
+def _whole(kind: str, text: str) -> Position | None:
+    """Return the poset of a `kind` that `text` describes; None if there is no such kind."""
+    match kind:
+        case "box":
+            return Position(Box(text))
+        case "divisors":
+            return Position(Divisors(text.removeprefix("of ")))
+        case "subsets":
+            members, limited, largest = text.removeprefix("of ").partition(" largest ")
+            return Position(Subsets(members, largest if limited else None))
+        case "graph":
+            return graph(*_chains(text, "-"))
+        case "order":
+            return order(*_chains(text, "<"))
+    return None
+
+
+def parse_position(text: str) -> Position:
+    """Read a position as `str` writes it, such as `divisors 720 after 15`, or just `3x3x3`."""
+    if text.count('"') % 2:
+        raise InputError(f"A double quote is never closed in {quoted(text)}.")
+    words = re.findall(_WORD, text)
+    end = words.index("after") if "after" in words else len(words)
+    kind, *rest = words[:end] or [""]
+    if re.match(r"\d+ ?[xX×✕✖*]", " ".join(words)):
+        kind, rest = "box", words[:end]
+    if (start := _whole(kind.lower(), " ".join(rest))) is None:
+        raise InputError(f"{quoted(text)} is not a poset: {_SPELLINGS}.")
+    return played(start, map(unquoted, words[end + 1 :]))
+
+
+def played(position: Position, moves: Iterable[MoveLike]) -> Position:
+    """Return what is left of `position` after `moves`. An error names the move by its number."""
+    for number, move in enumerate([moves] if isinstance(moves, str) else moves, start=1):
+        try:
+            position = position.after(move)
+        except InputError as error:
+            raise error.at(f"Move {number}") from None
+    return position
+
+
+def playable(position: PositionLike) -> Position:
+    """Return `position`, made from text, a graph or the sides of a box if need be."""
+    if isinstance(position, Position):
+        return position
+    if isinstance(position, str):
+        return parse_position(position)
+    if (network := _as_network(position)) is not None:
+        return graph(network)
+    if isinstance(position, bytes | bytearray) or not isinstance(position, Iterable):
+        raise InputError("A poset must be a Position, a NetworkX graph, sides, or text.")
+    return Position(Box(position))
