@@ -40,10 +40,14 @@ def parameters(function):
     ]
 
 
+def _is_function(member):
+    return inspect.isroutine(member) and callable(member)  # A cached property is only the first.
+
+
 def members(cls):
     ours = [base for base in cls.__mro__[::-1] if base.__module__.startswith("perfectplay")]
     found = {
-        name: parameters(getattr(cls, name)) if inspect.isroutine(getattr(cls, name)) else None
+        name: parameters(getattr(cls, name)) if _is_function(getattr(cls, name)) else None
         for base in ours
         for name in vars(base)
         if not name.startswith("_") or name in {*PROTOCOLS, "__init__", "_repr_svg_"}
