@@ -8,17 +8,20 @@ from perfectplay.tables.lines import SAMPLE, Line, note_skipped
 
 SUMMARY = "a summary of the rows above it"
 
-_TOTALS = (
+_SUMS = (
     r"(?:sub|tussen|zwischen|gesamt|eind|sous)?-?(?:totals?|totaal|totale|totales|totalt|totaux"
     r"|sum|som|summe|somme|suma|soma|somma|summa)|gesamt|insgesamt|gesamtergebnis|razem|ogółem"
     r"|celkem|součet|spolu|ukupno|skupaj|összesen|yhteensä|i alt|toplam|jumlah|tổng(?: cộng)?"
     r"|итого?|всего|сумма|разом|всього|общо|σύνολο|合计|合計|总计|總計|小计|小計|합계|총계|รวม|कुल"
     r"|סה\W?כ|סך הכו?ל|סכום|المجموع|الإجمالي|جمع|Σ|∑"
-    r"|averages?|avg|mean|gemiddelde?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|średnia"
+)
+_AVERAGES = (
+    r"averages?|avg|mean|gemiddelde?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|średnia"
     r"|průměr|átlag|keskiarvo|medelvärde|gennemsnit|gjennomsnitt|ortalama|rata-rata|среднее"
     r"|середнє|μέσος όρος|平均[值値]?|평균|औसत|ממוצע|المتوسط"
 )
-_MENTION = re.compile(rf"(?i)(?<!\w)(?:{_TOTALS})(?![^\W\d])")
+_TOTALS = f"{_SUMS}|{_AVERAGES}"
+_MENTION = re.compile(rf"(?i)(?<!\w)(?:({_SUMS})|{_AVERAGES})(?![^\W\d])")
 _TOTAL = re.compile(
     rf"(?i)(?:(?:grand|overall|class) )?(?:{_TOTALS})(?:\W*| *[:(].*| (?:of|van|général)\b.*)"
 )
@@ -34,9 +37,10 @@ def names_a_total(row: Record) -> bool:
     return any(map(_TOTAL.fullmatch, row.cells))
 
 
-def mentions_a_total(text: str) -> bool:
-    """Say whether any word of `text` does so, as in `Fruit total`. That alone proves little."""
-    return bool(_MENTION.search(text))
+def summary_mentioned(text: str) -> str | None:
+    """Say whether a word of `text` means "total" or "average". That alone proves little."""
+    kinds = {"total" if found[1] else "average" for found in _MENTION.finditer(text)}
+    return min(kinds, default=None)
 
 
 def names_a_statistic(row: Record) -> bool:

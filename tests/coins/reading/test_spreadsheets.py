@@ -105,6 +105,11 @@ def test_a_coin_that_happens_to_be_the_total_is_kept():
     assert read_row("1\n2\n3", summary_rows=0).notes == read_row("1\n2\n3\n4\n9").notes == ()
 
 
+@pytest.mark.parametrize("text", ["Cy,1\nSom,3", "Al,1\nEd,3\nSom,2", "Al,8\nSom,8\nJo,7\nEd,1"])
+def test_a_name_that_means_total_elsewhere(text):
+    assert coins(text) == [int(digit) for digit in text if digit.isdigit()]
+
+
 def test_a_missing_remark_makes_no_subtotal():
     assert coins("n,v,remark\na,1,x\nb,2,y\nc,3,\nd,9,z") == [1, 2, 3, 9]
 

@@ -31,6 +31,19 @@ def is_prose(line: Line) -> bool:
     return not is_row and _has_words(line.text)
 
 
+def comments_among(lines: list[Line]) -> list[Line]:
+    """Return those of `lines` that start with a `#` which is no square, among lines of 0s and 1s.
+
+    There, it can only be the poison, which starts one row of more squares.
+    """
+    hashed = [line for line in lines if line.text.lstrip().startswith("#")]
+    rest = "".join(line.text for line in lines if not line.text.lstrip().startswith("#"))
+    if "1" not in rest or re.search(r"[^01\s,;|()\[\]]", rest):
+        return []
+    is_poison = len(hashed) == 1 and re.fullmatch(r"\s*#[\s,;|]*1[01\s,;|]*", hashed[0].text)
+    return [] if is_poison and not re.search(r"[(\[]", rest) else hashed
+
+
 def drawn_part(line: Line) -> Line:
     """Return `line` without code such as `board =`, a label such as `row 0:`, or a remark."""
     text = _CODE.sub(lambda code: " " * len(code[0]) * ("[" not in code[0]), line.text)
@@ -42,7 +55,7 @@ def starts_with_size(lines: list[Line]) -> bool:
     """Say whether the first of `lines` is the size of a board that the others draw, as in `3 4`."""
     found = _SIZE.fullmatch(lines[0].text)
     grid = grid_of(lines[1:]) if found and int(found[1]) > 1 else None
-    if not found or not grid or not looks_drawn(grid, lines[1:]):
+    if not found or not grid or len(grid) == 1 or not looks_drawn(grid, lines[1:]):
         return False
     if is_binary(grid) and not (found[2] or "").isspace():
         return False  # Then 3 and 3x4 may be positions of their own.
@@ -56,6 +69,8 @@ def check_apart(captions: list[Line], grid: list[str]) -> None:
     symbols = set("".join(grid).upper())
     starts = {row[:1].upper() for row in grid} - set("#*-=") | {"P"}
     for line in captions:
+        if line.text.lstrip().startswith("#") and "#" not in symbols:
+            continue
         words = re.findall(r"[^\s,;|]+", line.text.upper())
         first, last = (
             list(takewhile(lambda word: set(word) <= symbols, words[::way])) for way in (1, -1)

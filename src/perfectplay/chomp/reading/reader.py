@@ -10,7 +10,13 @@ from perfectplay.chomp.notation import parse_position
 from perfectplay.chomp.position import Position
 from perfectplay.chomp.reading import drawings, rows
 from perfectplay.chomp.reading.boards import board_of
-from perfectplay.chomp.reading.captions import check_apart, drawn_part, is_prose, starts_with_size
+from perfectplay.chomp.reading.captions import (
+    check_apart,
+    comments_among,
+    drawn_part,
+    is_prose,
+    starts_with_size,
+)
 from perfectplay.errors import InputError, PerfectPlayError
 from perfectplay.tables.lines import Line, clean, filled_lines, note_skipped
 from perfectplay.tables.source import load, offering_sheets
@@ -108,10 +114,12 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 def _drawing(block: list[Line], form: str | None) -> _Drawing | None:
     """Return the board in `block`, if it holds one."""
     block = [drawn_part(line) for line in block]
-    lines = [line for line in block if not is_prose(line)]
+    texts = set(filter(is_prose, block))
+    comments = comments_among([line for line in block if line not in texts])
+    texts.update(comments)
+    lines, captions = [line for line in block if line not in texts], sorted(texts)
     if form == "rows" or not lines:
         return None
-    captions = [line for line in block if is_prose(line)]
     inside = [line for line in captions if lines[0].number < line.number < lines[-1].number]
     if inside and (_all_hashed(lines) or not _all_hashed(inside)):
         return None  # A comment in a frame of its own, or text among the lines.

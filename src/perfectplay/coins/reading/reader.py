@@ -147,7 +147,9 @@ def _without_summary_lines(layout: Layout, choices: Choices, notes: list[str]) -
     """Leave out labelled summaries, unless they end a table, whose reader checks their values."""
     skipped: list[str] = []
     rest = replace(layout, body=without_summary_lines(layout.body, skipped))
-    if not skipped or choices.summary_rows is not None or columns.is_table(rest):
+    if not skipped or choices.summary_rows is not None:
+        return layout
+    if columns.is_table(rest) or (columns.is_table(layout) and makeup_of(rest.body[0]).words):
         return layout
     notes += skipped
     return rest

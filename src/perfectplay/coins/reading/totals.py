@@ -6,6 +6,7 @@ the two does, it stays a coin and gets a note: the 3 under 1 and 2 may well be o
 
 import re
 from decimal import MAX_PREC, localcontext
+from fractions import Fraction
 from typing import NamedTuple
 
 from perfectplay.advice import Advice, Remedy
@@ -16,7 +17,7 @@ from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.prose import counted
 from perfectplay.tables.cells import Record
 from perfectplay.tables.lines import Line, note_skipped
-from perfectplay.tables.summaries import mentions_a_total, names_a_statistic
+from perfectplay.tables.summaries import names_a_statistic, summary_mentioned
 
 
 class Entry(NamedTuple):
@@ -24,8 +25,8 @@ class Entry(NamedTuple):
 
     row: Record
     value: Number
-    labelled: bool
-    """Whether it calls itself a total or an average."""
+    labelled: str | None
+    """Whether it calls itself a "total" or an "average"."""
     bare: bool
     """Whether it lacks a cell that the first row has, and most others."""
 
@@ -43,7 +44,7 @@ def _entries(rows: list[Record], index: int, values: list[Number]) -> list[Entry
         left = " ".join(row.cells[:index])
         label = left if re.search(r"[^\W\d]", left) else " ".join(row.cells)
         bare = not all(map(row.cell, usual))
-        entries.append(Entry(row, value, mentions_a_total(label), bare))
+        entries.append(Entry(row, value, summary_mentioned(label), bare))
     return entries
 
 
@@ -103,11 +104,19 @@ def _subtotals(entries: list[Entry], marked: bool = True) -> list[int]:
 def _without_subtotals(entries: list[Entry], notes: list[str]) -> list[Entry]:
     """Leave out the totals of groups, adding them to `notes`."""
     subtotals = _subtotals(entries)
-    if len(subtotals) == 1 and not entries[subtotals[0]].labelled:
+    if len(subtotals) == 1 and (subtotals[0] == 1 or not entries[subtotals[0]].labelled):
         return entries  # One may be chance.
     note_skipped([entries[at].row.line for at in subtotals], "a subtotal", notes)
     skipped = set(subtotals)
     return [entry for at, entry in enumerate(entries) if at not in skipped]
+
+
+def _kind(entry: Entry, above: Fraction, count: int) -> str | None:
+    """Say how `entry` sums up `count` values that add to `above`, if its label agrees."""
+    if entry.labelled == "total" and figures.nearly_adds_up(entry.value, above, count):
+        return "total"
+    kind = figures.sums_up(entry.value, above, count, rounded=True)
+    return kind if entry.labelled in (None, kind) or count == 1 else None
 
 
 def _count_summaries(entries: list[Entry], gaps: list[int]) -> int:
@@ -116,11 +125,7 @@ def _count_summaries(entries: list[Entry], gaps: list[int]) -> int:
     for size in range(min(MAX_SUMMARY_ROWS, len(entries) - 1), 0, -1):
         foot, count = entries[-size:], len(entries) - size
         above = whole - exact_sum([entry.value for entry in foot])
-        kinds = [
-            figures.sums_up(entry.value, above, count, rounded=True)
-            or (entry.labelled and figures.nearly_adds_up(entry.value, above, count) and "total")
-            for entry in foot
-        ]
+        kinds = [_kind(entry, above, count) for entry in foot]
         labelled = any(entry.labelled for entry in foot)
         parted = bool(gaps) and entries[count - 1].row.number < gaps[0] < foot[0].row.number
         apart = count > 1 and not any(entry.bare for entry in entries[:count])
@@ -185,7 +190,7 @@ def with_remedy(
     been left out already.
     """
     near = range(max(1, len(lines) - MAX_SUMMARY_ROWS), len(lines))
-    labelled = [index for index in near if mentions_a_total(lines[index].text)]
+    labelled = [index for index in near if summary_mentioned(lines[index].text)]
     if at not in near or not (labelled or (len(lines) - at <= 3 and not coins_follow)):
         return error
     remedy = skip_remedy(len(lines) - min([at, *labelled]) + (skipped or 0))
