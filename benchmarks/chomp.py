@@ -52,6 +52,8 @@ class Benchmark:
     def _check_estimate(self, words: str, run: Run) -> None:
         """Hold the engine's estimates for a `table` or a `count` to a factor of two."""
         command, bar = words.split()[0], Position.parse(words.split()[1])
+        if bar.height == 3:  # The sieve does not solve it.
+            return
         shape = shape_to_solve(bar) if command == "table" else bar
         plan = candidates(shape, JOBS, ListStorage.IF_NEEDED)[0]
         for what, ratio in (
@@ -89,7 +91,7 @@ class Benchmark:
         self.card.check(
             "the same bites", wide_lines(ours) == wide_lines(single) == wide_lines(theirs)
         )
-        self.card.at_most("time ratio", ours.seconds / theirs.seconds, 0.5)
+        self.card.at_most("time ratio", ours.seconds / theirs.seconds, 0.4)
         self.card.at_most("memory ratio", ours.peak_bytes / theirs.peak_bytes, 1.3)
         self.card.at_least("two threads against one", single.seconds / ours.seconds, 1.7)
         self._check_estimate("table 19x20", ours)
@@ -108,10 +110,23 @@ class Benchmark:
         bites = {"10,42,4,35", "10,42,6,29", "10,42,7,25"}
         self.card.check("the same bites", bites <= wide_lines(table) == wide_lines(theirs))
         self.card.check("107,342,199 losing positions", count.out.strip() == "107342199")
-        self.card.at_most("time ratio of the table", table.seconds / theirs.seconds, 0.5)
+        self.card.at_most("time ratio of the table", table.seconds / theirs.seconds, 0.4)
         self.card.at_most("time ratio of the count", count.seconds / theirs.seconds, 0.8)
         self.card.at_most("memory ratio of the count", count.peak_bytes / theirs.peak_bytes, 1.3)
         self._check_estimate("count 10x42", count)
+
+    def other_boxes(self) -> None:
+        """Time against the yardstick boxes of 8 to 16 rows, with 10^10 positions or so."""
+        for box in ("8x70", "9x52", "11x35", "13x26", "16x21"):
+            ours, theirs = self._time(
+                {
+                    f"table {box}": chomp(f"table {box}"),
+                    f"yardstick {box}": [self.sieve, *box.split("x")],
+                }
+            )
+            self.card.check("the same bites", wide_lines(ours) == wide_lines(theirs))
+            self.card.at_most("time ratio", ours.seconds / theirs.seconds, 0.4)
+            self._check_estimate(f"table {box}", ours)
 
     def peer(self) -> None:
         """Time four boxes against Dabish's solver, if it is given."""
@@ -192,7 +207,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     options = parser.parse_args()
-    for words in ("table 18x19", "table 4x200", "grundy 3x100"):
+    for words in ("table 18x19", "table 4x600", "count 3x20000", "grundy 3x100"):
         run_once(chomp(words))  # So that nothing is compiled during a timing.
     benchmark = Benchmark(options)
     for group in options.only:

@@ -107,8 +107,8 @@ def main() -> NoReturn:
     """Run the command that this process was started with, and exit."""
     # Nothing here uses BLAS, whose idle threads would spin on the solver's cores at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading Numba makes a great many objects and no garbage; collecting less saves a tenth of it.
-    gc.set_threshold(100_000)
+    # Loading Numba makes a great many objects and no garbage; a collection would add a sixth to it.
+    gc.set_threshold(300_000)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

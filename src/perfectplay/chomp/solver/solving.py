@@ -19,6 +19,7 @@ from perfectplay.chomp.sieve.plan.costs import (
 )
 from perfectplay.chomp.solver.keeping import cached_answer
 from perfectplay.chomp.solver.method import Job, Method
+from perfectplay.chomp.solver.warming import warming_memory
 from perfectplay.compiled import LOADED_SECONDS, LOADING_SECONDS, start_seconds
 
 if TYPE_CHECKING:
@@ -100,14 +101,16 @@ class Compiled(Method):
 
     def _runner(self) -> "ThreadRunner":
         """Load the sieve, and return threads that are ready to carry out the plan."""
-        from perfectplay.chomp.sieve.narrow.engine import engine_for
-        from perfectplay.chomp.sieve.run.threads import ThreadRunner
-
         settings = self.job.settings
+        core_is_idle = job_count(settings) > 1 and "numba" not in sys.modules
+        with warming_memory(self.nbytes if core_is_idle else 0):
+            from perfectplay.chomp.sieve.narrow.engine import engine_for
+            from perfectplay.chomp.sieve.run.threads import ThreadRunner
         return ThreadRunner(engine_for(self.plan.split), job_count(settings), reporter(settings))
 
     def oracle(self) -> Oracle:
         """Sieve the shape, keeping its lists."""
+        runner = self._runner()  # First, since it is this that loads Numba.
         from perfectplay.cache import Stopwatch
         from perfectplay.chomp.sieve.run.in_memory import solve_in_memory
         from perfectplay.chomp.solver import cache
@@ -115,7 +118,7 @@ class Compiled(Method):
         shape, settings = self.job.shape, self.job.settings
         reserve = min(2 * CostModel(shape).list_bytes + 1e6, memory_budget(settings))
         watch = Stopwatch()
-        with self._runner() as runner:
+        with runner:
             oracle = solve_in_memory(runner, int(reserve))
         if watch.worth_keeping(settings):
             cache.keep_oracle(oracle)

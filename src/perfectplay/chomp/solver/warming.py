@@ -1,0 +1,31 @@
+"""Getting memory ready for the sieve, on a core that is idle while Numba loads."""
+
+import contextlib
+import math
+import mmap
+from collections.abc import Iterator
+
+from perfectplay.resources import address_room
+
+LEAST_BYTES = 16e6
+MOST_BYTES = 128e6  # About what a host gives out in that time.
+
+
+@contextlib.contextmanager
+def warming_memory(nbytes: float) -> Iterator[None]:
+    """Touch about `nbytes` of new memory on another thread during the block, and then free it.
+
+    A virtual machine's host is slow to give out a page for the first time, and the system hands
+    out first what was freed last. So the first waves, which one thread runs alone, do not wait.
+    """
+    if nbytes < LEAST_BYTES or address_room() < math.inf:
+        yield
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    import numpy as np
+
+    size = int(min(nbytes, MOST_BYTES))
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: np.empty(size, np.uint8)[:: mmap.PAGESIZE].fill(1))
+        yield
