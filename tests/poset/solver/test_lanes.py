@@ -32,7 +32,7 @@ def test_any_numbering_and_any_cut_agree_with_the_plain_method(above, monkeypatc
     for elements in numberings(above):
         diagram = diagram_of(above, elements, 10**5)
         assert diagram.positions == len(positions)
-        plans = plans_for(Nodes(diagram))
+        plans = plans_for(Nodes(diagram), 1)
         for plan in (plans[0], plans[-1], *rng.choices(plans, k=3)):
             twin, plan = rng.choice(twins), in_stretches(plan, rng.choice([1, 500, 10**6]))
             found = CompiledValues(plan, twin.ceiling, rng.choice([1, 3]), unreported)

@@ -35,6 +35,9 @@ class Nodes:
         by_step = np.argsort(self.step, kind="stable")
         self.at_step = np.split(by_step, np.cumsum(np.bincount(self.step, minlength=self.count)))
         self.size = self.weigh(self.count, np.ones(len(self.step), np.int64))
+        self.left = np.zeros_like(self.size)  # The number of undecided elements.
+        for nodes in reversed(self.at_step[: self.count]):
+            self.left[nodes] = 1 + self.left[self.kept[nodes]]
 
     def weigh(self, cut: int, ends: Array) -> Array:
         """Return for each node the sum of `ends` over the nodes at which its paths cross `cut`."""

@@ -7,16 +7,16 @@ import numpy as np
 from perfectplay.poset.solver.diagram import ROOT, Diagram
 from perfectplay.poset.solver.lanes.nodes import LANES, Array, Nodes, words_for
 
-# The seconds of one core, fitted to boxes, graphs and random posets.
+# The seconds of one core, fitted to boxes and graphs.
 TOP_SECONDS = 60e-9  # To find a top from its address.
-TOP_MOVE_SECONDS = 2e-9  # To find the block that one of its moves leads to.
-WORD_SECONDS = 0.3e-9  # To read one word of that block.
+TOP_MOVE_SECONDS = 4e-9  # To find the block that one of its moves leads to.
+WORD_SECONDS = 1e-9  # To read one word of that block.
 BATCH_MOVE_SECONDS = 0.6e-9  # To try one move from one position of a block, in all lanes.
-TABLE_SECONDS = 3e-9  # To put one move in a table.
+TABLE_SECONDS = 7e-9  # To put one move in a table.
 BLOCK_MOVE_SECONDS = 50e-9  # To sort the moves of the top for one kind of block.
 
-MOST_WORDS = 2**32 - 1  # Addresses, and places in tables, have 32 bits.
-MOST_TRIED = 8
+MOST_ADDRESS = 2**32 - 1  # Of a word among all blocks, and of a bit in a row.
+MOST_TRIED = 8  # Of the best cuts, so many are costed with their stretches.
 STRETCH_MOVES = 1 << 21  # The table of a stretch is kept to about so many.
 
 
@@ -30,6 +30,7 @@ class Plan(NamedTuple):
     seconds: float
     """What one pass over all positions takes on one core."""
     table_bytes: float
+    """The memory of the tables, and of what the threads work in."""
     words: int
     """The size of one bit for each position."""
 
@@ -43,24 +44,32 @@ class Plan(NamedTuple):
         return self.table_bytes + 8 * self.words * copies
 
 
-def _plan_at(nodes: Nodes, cut: int, blocks: Array, tops: Array, waves: Array) -> Plan:
+def _plan_at(
+    nodes: Nodes, jobs: int, cut: int, blocks: Array, tops: Array, waves: Array
+) -> Plan | None:
     """Cost a `cut`, where each of the nodes `blocks` has so many `tops` in so many `waves`."""
     sizes = nodes.size[blocks]
     count, words = int(tops.sum()), int(tops @ words_for(sizes))
     batches = np.minimum(tops, tops / LANES + 0.8 * waves)
-    moves = min(nodes.count, 1.5 * (nodes.count - cut) + 4)
-    table = float(sizes.sum()) * moves
+    # Moves of the top that lead to the same kind of block count as one. Only the tables show how
+    # many that leaves, so the time goes by a guess and the memory by a bound.
+    left, most_parts = nodes.left[blocks], min(cut, len(blocks))
+    moves = left + 1 + np.minimum(left / 2 + 3, most_parts)
     seconds = count * (TOP_SECONDS + cut * TOP_MOVE_SECONDS) + words * cut * WORD_SECONDS
-    seconds += float(batches @ (sizes + LANES)) * moves * BATCH_MOVE_SECONDS
-    setup = table * TABLE_SECONDS + len(blocks) * nodes.count * BLOCK_MOVE_SECONDS
+    seconds += float(batches @ ((sizes + LANES) * moves)) * BATCH_MOVE_SECONDS
+    setup = float(sizes @ moves) * TABLE_SECONDS + len(blocks) * nodes.count * BLOCK_MOVE_SECONDS
+    table = float(sizes @ (left + 1.0 + most_parts))
     nbytes = 4 * (table + count) + 60 * (len(blocks) * nodes.count + float(batches.sum()))
-    return Plan(nodes, [cut], setup, seconds, nbytes, words if table < MOST_WORDS else 1 << 60)
+    row_bits = (int(sizes.max()) + LANES) * (most_parts + 1)
+    if max(words, row_bits) > MOST_ADDRESS:
+        return None
+    return Plan(nodes, [cut], setup, seconds, nbytes + jobs * 16 * row_bits, words)
 
 
-def plans_for(nodes: Nodes) -> list[Plan]:
-    """Cost every cut that 32 bits can address. The tops are not yet in stretches."""
-    plans = (_plan_at(nodes, cut, *each) for cut, each in enumerate(nodes.crossings(), start=1))
-    return [plan for plan in plans if plan.words <= MOST_WORDS]
+def plans_for(nodes: Nodes, jobs: int) -> list[Plan]:
+    """Cost, for so many threads, every cut that can be addressed. Each top is one stretch."""
+    crossings = enumerate(nodes.crossings(), start=1)
+    return [plan for cut, each in crossings if (plan := _plan_at(nodes, jobs, cut, *each))]
 
 
 def in_stretches(plan: Plan, most_moves: int = STRETCH_MOVES) -> Plan:
@@ -81,7 +90,7 @@ def in_stretches(plan: Plan, most_moves: int = STRETCH_MOVES) -> Plan:
     )
 
 
-def best_plan(diagram: Diagram, ceiling: int, room: float) -> Plan | None:
+def best_plan(diagram: Diagram, ceiling: int, jobs: int, room: float) -> Plan | None:
     """Return the quickest plan for values up to `ceiling` in `room` bytes, or else a smallest."""
 
     def merit(plan: Plan) -> tuple[float, float]:
@@ -89,7 +98,7 @@ def best_plan(diagram: Diagram, ceiling: int, room: float) -> Plan | None:
         return max(plan.nbytes(ceiling), room), plan.total_seconds(ceiling)
 
     best = None
-    for plan in sorted(plans_for(Nodes(diagram)), key=merit)[:MOST_TRIED]:
+    for plan in sorted(plans_for(Nodes(diagram), jobs), key=merit)[:MOST_TRIED]:
         if best and merit(best) <= merit(plan):  # Stretches only add to the costs.
             break
         plan = in_stretches(plan, int(min(STRETCH_MOVES, room / 400)))
