@@ -132,6 +132,13 @@ def test_long_and_wide_answers(answers):
     ]
 
 
+@pytest.mark.parametrize("number", ["1.0", "1.00E+00", "Q1"])
+def test_a_key_that_a_spreadsheet_has_saved(number):
+    key = f"{HEADER}Bo,{number},total,1 2,2.0"
+    [wrong] = teaching.mark_answers("coins", "student,1\nBo,1", key).wrong
+    assert wrong.text.startswith("Bo: Question 1: The first player gets 2, not 1")
+
+
 def test_numbered_sheets_are_known_by_their_numbers():
     key = KEY.replace("Ann Lee", "1").replace("Bo", "2")
     answers = "Name,Sheet,1,2\nAnn,01,11,R\nBo,Sheet 2,2,L"

@@ -17,7 +17,7 @@ _SHEET = ("sheet", "blad", "דף")
 # "3", "Q3" or "Question 3: Which end...", as an online form heads its columns.
 _NUMBERED = re.compile(
     rf"(?:(?P<answer>{'|'.join(_ANSWER)}|a)|(?P<question>{'|'.join(_QUESTION)}))?[ _.#]*"
-    r"0*(?P<number>\d{1,6})(?:\.0+)?(?:[.:)](?: .*)?| [-(].*|(?(question) .*))?"
+    r"0*(?P<number>\d{1,6})(?:\.0+)?(?:e\+0+)?(?:[.:)](?: .*)?| [-(].*|(?(question) .*))?"
 )
 _BRACKETED = re.compile(r"[(\[] *\d+ *, *\d+ *[)\]]")
 _LONG_HEADER = re.compile(r'(?im)^"?student[ "]*,[ "]*question[ "]*,[ "]*answer[ "]*$')

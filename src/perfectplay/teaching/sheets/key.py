@@ -7,6 +7,7 @@ from perfectplay.errors import InputError, PerfectPlayError, quoted
 from perfectplay.questions import Kind
 from perfectplay.tables import read_table
 from perfectplay.teaching.gradebook import as_csv, csv_bytes, from_text_cell
+from perfectplay.teaching.sheets.answers import question_number
 from perfectplay.teaching.sheets.catalog import require_one_of
 from perfectplay.teaching.sheets.dealing import Question
 from perfectplay.teaching.sheets.roster import identity
@@ -45,6 +46,8 @@ def _checked(cells: list[str], kinds: Mapping[str, Kind[Any]]) -> Question:
     if "" in cells:
         raise InputError(f"The {HEADER[cells.index('')]} is missing.")
     student, number, name, position, answer = cells
+    if (digits := question_number(number)).isdecimal():  # A spreadsheet may have saved 1 as 1.0.
+        number = digits
     require_one_of(name.casefold(), kinds, "kind")
     kind = kinds[name.casefold()]
     game = kind.keyed(position, answer)
