@@ -13,7 +13,7 @@ from perfectplay.questions import Blank, Cards, Part, Words, bare
 MAX_STATES = 500
 
 # How large a space of at most so many states is drawn, so that it fills one page and no more.
-_ZOOMS, _SMALLEST_ZOOM = ((11, 1.2), (17, 0.8), (29, 0.55)), 0.41
+_ZOOMS, _SMALLEST_ZOOM = ((11, 1.2), (17, 0.8), (21, 0.68), (29, 0.55)), 0.41
 
 # N and P are the literature's letters; V and the Hebrew ones start the words on the sheets.
 _LABEL = re.compile(
