@@ -17,6 +17,13 @@ from harness import PERFECTPLAY, Run, Scorecard, in_turn, run_once, yardstick
 
 MODULUS = 1_000_000_007
 
+QUADRATIC_VARIANTS = (
+    *("--take 2", "--take 2500", "--take any", "--take any --line", "--circle", "--circle --line"),
+    *("--first greedy", "--against greedy", "--circle --first greedy"),
+    *("--take 2500 --first greedy", "--take any --against greedy"),
+)
+LINEAR_VARIANTS = ("--ends left", "--first greedy --against greedy")
+
 # The sequence is made inside the measured process, so that its array counts in the peak.
 HUNDRED_MILLION = f"""
 import time, numba, numpy
@@ -43,11 +50,11 @@ def sequence() -> Iterator[int]:
         value = (value * value + 45) % MODULUS
 
 
-def write_row(folder: Path, count: int) -> Path:
-    """Write the first `count` coins to a file in `folder`, one a line, and return its path."""
+def write_row(folder: Path, count: int, less: int = 0) -> Path:
+    """Write the first `count` coins, each `less` so much, to a file in `folder`, and return it."""
     path = folder / f"{count}.txt"
     with path.open("w") as file:
-        file.writelines(f"{value}\n" for value in islice(sequence(), count))
+        file.writelines(f"{value - less}\n" for value in islice(sequence(), count))
     return path
 
 
@@ -88,6 +95,44 @@ def check_small_row(card: Scorecard, repeats: int) -> None:
     card.check("imports neither NumPy nor Numba", light)
 
 
+def variant(path: Path, options: str) -> list[str | Path]:
+    """Return the command that solves the file at `path` under other rules, with nothing cached."""
+    cache = f"NUMBA_CACHE_DIR={path.with_name('empty')}"
+    return [
+        "env",
+        cache,
+        *PERFECTPLAY,
+        "coins",
+        "solve",
+        "--json",
+        "--file",
+        path,
+        *options.split(),
+    ]
+
+
+def check_variants(card: Scorecard, folder: Path, repeats: int) -> None:
+    """Time 5,000 coins under other rules beside the smallest job, and see how the times grow."""
+
+    def ratio(what: str, one: list[str | Path], other: list[str | Path], target: float) -> None:
+        """Check the time of the command `one` over that of the `other`."""
+        runs = in_turn([one, other], repeats)
+        print(f"{what}: {runs[0]} against {runs[1]}")
+        card.at_most("the ratio", runs[0].seconds / runs[1].seconds, target)
+
+    # Coins below 0 keep a greedy player from taking all that a move may.
+    counts = (4, 5_000, 10_000, 500_000, 1_000_000)
+    four, row, double, half, million = (write_row(folder, n, MODULUS * 2 // 3) for n in counts)
+    for options in QUADRATIC_VARIANTS:
+        ratio(f"{options}, 5,000 coins over 4", variant(row, options), variant(four, ""), 10)
+    card.check("nothing is compiled", not (folder / "empty").exists())
+    ratio("--take 5000 over 2", variant(double, "--take 5000"), variant(double, "--take 2"), 3)
+    for options in LINEAR_VARIANTS:
+        few, every = f"{options} --take 3", f"{options} --take any"
+        ratio(f"{every}, 10^6 coins over half", variant(million, every), variant(half, every), 2.5)
+        ratio(f"{every} over 3", variant(million, every), variant(million, few), 3)
+
+
 def main() -> None:
     """Run every benchmark, and exit with status 1 if a target is missed."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
@@ -101,6 +146,7 @@ def main() -> None:
         race(card, program, "linear", write_row(folder, 10**7), 1.0, repeats)
         full = race(card, program, "quadratic", write_row(folder, 200_000), 0.7, repeats)
         half = run_once(solving(write_row(folder, 100_000), "quadratic"))
+        check_variants(card, folder, repeats)
     # Even one bit a cell would come to thousands of bytes a coin at this size.
     growth = (full.peak_bytes - half.peak_bytes) / 100_000
     card.at_most("bytes for each coin from 100,000 to 200,000", growth, 200)

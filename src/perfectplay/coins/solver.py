@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from perfectplay.coins.exact import Number, format_number, from_units
@@ -11,7 +12,8 @@ from perfectplay.coins.rules import USUAL, Ends, Most, Rules, Style
 from perfectplay.coins.units import Units, as_ints, sums_fit_64_bits, total
 from perfectplay.coins.variants.moves import write_line
 from perfectplay.coins.variants.position import Position, under
-from perfectplay.coins.variants.solver import values_of
+from perfectplay.coins.variants.solver import opening_of, values_of
+from perfectplay.coins.variants.values import Values
 from perfectplay.errors import InputError, TooLargeError
 from perfectplay.progress import Progress, part_of, unreported
 from perfectplay.prose import Block, as_html
@@ -86,7 +88,9 @@ def solve(
     if isinstance(coins, Position) or replace(rules, against="perfect") != USUAL:
         position = under(coins, rules)
         assert isinstance(position, Position)
-        return _solve_variant(position, line, progress or unreported)
+        # A position that was handed in is part of a game, which will ask about others.
+        method_of = values_of if line or position is coins else opening_of
+        return _solve_variant(position, method_of(position.layout, progress or unreported), line)
     units, places = units_of(coins)
     if not len(units):
         raise InputError("The row has no coins.")
@@ -100,11 +104,11 @@ def solve(
     return Solution(from_units(most, places), from_units(whole - most, places), best, moves)
 
 
-def _solve_variant(position: Position, line: bool, progress: Progress) -> Solution:
+def _solve_variant(position: Position, values: Values, line: bool) -> Solution:
     """Return the result for the player to move in a `position` that has its own rules."""
     if position.is_over:
         raise InputError("The row has no coins.")
-    values, arc = values_of(position.layout, progress), position.arc
+    arc = position.arc
     best = list(values.best(arc))
     most = values.gets(arc, best[0])
     first, second = (
@@ -192,10 +196,10 @@ def _by_diagonals(
 
         coins, shortest = np.array(coins, np.int64), np.array(shortest, np.int64)
         advance = diagonals_kernel.advance
-    elif count >= NUMPY_QUADRATIC_FROM and small_sums:
+    elif count >= NUMPY_QUADRATIC_FROM:
         from perfectplay.coins.methods import diagonals_numpy
 
-        advance = diagonals_numpy.advance
+        advance = partial(diagonals_numpy.advance, kind="int64" if small_sums else "object")
 
     # The totals take n²/4 cells, and the line one and a half times as many again.
     work, done = count * count / 4 * (2.5 if line else 1), 0

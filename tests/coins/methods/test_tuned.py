@@ -58,7 +58,7 @@ def test_tuned_paths_agree_with_plain_ones(options, coins):
 
 
 @pytest.mark.parametrize("options", [{"method": "quadratic"}, {"against": "greedy"}])
-@given(coins=longer_rows)
+@given(coins=rows | longer_rows)
 def test_numpy_diagonals_agree_with_plain_ones(options, coins):
     plain = solve(coins, line=True, **options)
     with pytest.MonkeyPatch.context() as patch:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -17,12 +18,13 @@ from perfectplay.coins.variants.values import PlainTable
 every_variant = pytest.mark.parametrize("rules", EVERY, ids=named)
 # Few values make many ties.
 POOLS = [[0, 1], [-2, -1, 0, 1, 2], range(-9, 30), [Decimal("0.1"), Decimal("-0.25"), 3]]
-POOLS += [[2**31, -(2**30), 1], [2**70, -(2**70), 1, 2**63]]
+# Sums on both sides of what each type of cell holds.
+POOLS += [[top, -top, top - 1, 1] for top in (2**29, 2**61, 2**52 * 3**12, 2**96 - 2**52, 2**101)]
 
 
 def rows(rules, longest=7):
     rng = Random(named(rules))
-    return [rng.choices(POOLS[at % 6], k=1 + at % longest) for at in range(2 * longest)]
+    return [rng.choices(POOLS[at % len(POOLS)], k=1 + at % longest) for at in range(2 * len(POOLS))]
 
 
 @every_variant
@@ -36,6 +38,7 @@ def test_totals_best_moves_and_line_are_those_of_the_plain_rules(rules, plain_up
         value = truth.value(state, truth.perfect(state))
         assert (first - second, first + second) == (value, sum(state.coins))
         assert solution.best == tuple(truth.best_moves(state))
+        assert coins.solve(row, **rules) == replace(solution, line=None)
         for move in moves_of(solution.line):
             move = position.read_move(move)
             assert move in truth.best_moves(state)
@@ -77,6 +80,8 @@ def test_each_tuned_method_agrees_with_the_plain_table_on_longer_rows(rules, mon
     take = {2: 4, 3: 11}.get(rules["take"], rules["take"])
     layout = Layout(rng.choices(range(-6, 5), k=count), Rules(**rules | {"take": take}))
     truth, table, values = PlainTable(layout), solver.table_of(layout), solver.values_of(layout)
+    opening, start = solver.opening_of(layout), layout.whole
+    assert all(opening.gets(start, each) == truth.gets(start, each) for each in layout.takes(start))
     for length in range(1, count + 1):
         starts = range(count if rules["circle"] and length < count else count - length + 1)
         for start in starts[-1:] if rules["ends"] == "left" else starts:
@@ -85,6 +90,18 @@ def test_each_tuned_method_agrees_with_the_plain_table_on_longer_rows(rules, mon
                 assert values.choice(arc) == truth.choice(arc)
                 if not layout.is_ring(arc):
                     assert table.worth(arc) == values.worth(arc) == truth.worth(arc)
+
+
+@pytest.mark.parametrize("rules", [{"take": 5}, {"take": 3, "circle": True, "first": "greedy"}])
+@pytest.mark.parametrize("bits", [24, 25, 26, 56, 57, 58, 93, 94, 95])
+def test_sums_are_exact_in_each_type_of_cell(rules, bits):
+    rng = Random(bits)
+    row = [
+        rng.choice([1, 1, -1]) * (2**bits - rng.choice([0, 1, rng.getrandbits(bits // 2)]))
+        for _ in range(40)
+    ]
+    truth = PlainTable(layout := Layout(row, Rules(**rules)))
+    assert coins.solve(row, **rules).first == truth.gets(layout.whole, truth.choice(layout.whole))
 
 
 @pytest.mark.parametrize("take", [40, 100, "any"])
@@ -146,8 +163,8 @@ def test_rules_without_meaning_are_refused(rules):
     [
         ([1] * 1001, {"circle": True, "take": "any"}, "1,000,000 first moves"),
         ([1] * 20_001, {"take": 2}, "20,000 coins"),
-        ([2**63] * 5001, {"circle": True}, "64 bits"),
-        ([10**100_000] * 5000, {"take": 2}, "more than is free"),
+        ([2**100] * 5001, {"circle": True}, "100 bits"),
+        ([10**100_000] * 5000, {"take": "any"}, "more than is free"),
     ],
     ids=["moves", "coins", "bits", "memory"],
 )

@@ -1,4 +1,4 @@
-"""The quadratic method in NumPy, for rows too short to repay compiling. `diagonals` is its twin."""
+"""The quadratic method in NumPy, where compiling is no help. `diagonals` is its plain twin."""
 
 import numpy as np
 
@@ -6,9 +6,11 @@ from perfectplay.coins.methods.diagonals import Tick
 from perfectplay.coins.units import Units
 
 
-def advance(coins: Units, diagonal: Units, length: int, greedy: bool, tick: Tick) -> Units:
-    """Return the diagonal of `length`, from a shorter `diagonal` of the same parity."""
-    row, cells = np.asarray(coins, np.int64), np.asarray(diagonal, np.int64)
+def advance(
+    coins: Units, diagonal: Units, length: int, greedy: bool, tick: Tick, kind: str
+) -> Units:
+    """Do as `diagonals.advance` does, in cells of the NumPy type `kind`, which sums must fit."""
+    row, cells = np.asarray(coins, kind), np.asarray(diagonal, kind)
     for last in range(len(row) - len(cells) + 2, length, 2):
         a, b, c = cells[:-2], cells[1:-1], cells[2:]
         left, right = row[: len(a)], row[last:]

@@ -7,17 +7,14 @@ from the right, and to those with the same stop, by taking from the left.
 
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from perfectplay.coins.variants.layout import Arc, Layout
 from perfectplay.coins.variants.moves import Take
+from perfectplay.coins.variants.numbers_numpy import Array, as_array, as_int, minus
 from perfectplay.coins.variants.values import Values
 from perfectplay.progress import Progress
-
-Array: TypeAlias = NDArray[Any]
 
 
 class _Window:
@@ -50,33 +47,40 @@ class _Window:
 
 
 class NumpyTable(Values):
-    """Keeps the worth of every arc, in a table for each style of player."""
+    """Keeps the worth of arcs, in a table for each style of player."""
 
-    def __init__(self, layout: Layout, kind: str, progress: Progress) -> None:
-        """Fill the tables, with cells of the NumPy type `kind`, which every sum must fit."""
+    def __init__(self, layout: Layout, kind: str, kept: int | None, progress: Progress) -> None:
+        """Fill the tables, with cells of the NumPy type `kind`, which every sum must fit.
+
+        With `kept`, which must be above K, each diagonal replaces the one that is so much shorter.
+        Then only the first move can be asked about.
+        """
         super().__init__(layout)
         count, circle = layout.count, layout.rules.circle
-        self._sums = np.array(layout.sums, kind)
-        widths = [count if circle else count - length + 1 for length in range(count + 1 - circle)]
-        self._offsets = np.cumsum([0, *widths])
+        self._sums = as_array(layout.sums, kind)
+        lengths = np.arange(count + 1 - circle)
+        self._widths = np.full(count, count) if circle else count + 1 - lengths
+        stops = np.cumsum(self._widths)
+        self._offsets = (stops - self._widths)[lengths % (kept or len(lengths))]
+        size = stops[:kept][-1]
         self._starts = np.arange(len(layout.sums)) % count  # Where a row that starts there is kept.
         seats = 1 if layout.greedy[0] == layout.greedy[1] else 2
-        self._tables = [np.empty(self._offsets[-1], kind) for _ in range(seats)] * (3 - seats)
+        self._tables = [np.empty(size, kind) for _ in range(seats)] * (3 - seats)
         for seat in range(seats):
             self._diagonal(seat, 0)[:] = 0
         left_to_other = [
             (self._after_greedy if layout.greedy[seat] else self._after_perfect)(1 - seat)
             for seat in range(seats)
         ]
-        for length, width in enumerate(widths[1:], start=1):
-            totals = self._sums[length : length + width] - self._sums[:width]
+        for length, width in enumerate(self._widths[1:], start=1):
+            totals = minus(self._sums[length : length + width], self._sums[:width])
             for seat in range(seats):
-                np.subtract(totals, next(left_to_other[seat]), out=self._diagonal(seat, length))
-            progress(int(self._offsets[length + 1]) / int(self._offsets[-1]))
+                minus(totals, next(left_to_other[seat]), out=self._diagonal(seat, length))
+            progress(float(stops[length] / stops[-1]))
 
     def _diagonal(self, seat: int, length: int) -> Array:
         """Return the cells of the arcs of one `length`, where it is the turn of `seat`."""
-        return self._tables[seat][self._offsets[length] : self._offsets[length + 1]]
+        return self._tables[seat][self._offsets[length] :][: self._widths[length]]
 
     def _after_perfect(self, other: int) -> Iterator[Array]:
         """Yield, for each length from 1, the least that a move leaves to the seat `other`."""
@@ -94,13 +98,13 @@ class NumpyTable(Values):
         """Yield, for each length from 1, what the greedy move leaves to the seat `other`."""
         sums, offsets = self._sums, self._offsets
         # The sum and the size of the richest run that starts, and that stops, at each place.
-        coins = sums[1:] - sums[:-1]
+        coins = minus(sums[1:], sums[:-1])
         left, right = coins.copy(), coins.copy()
         left_size, right_size = np.ones((2, len(coins)), np.intp)
         places = np.arange(len(coins))
         for length in range(1, self.layout.count + 1):
             if 1 < length <= self.layout.most:
-                runs = sums[length:] - sums[:-length]
+                runs = minus(sums[length:], sums[:-length])
                 for gains, sizes in (
                     (left[: len(runs)], left_size[: len(runs)]),
                     (right[length - 1 :], right_size[length - 1 :]),
@@ -108,7 +112,7 @@ class NumpyTable(Values):
                     richer = runs > gains
                     np.copyto(gains, runs, where=richer)
                     np.copyto(sizes, length, where=richer)
-            width = offsets[length + 1] - offsets[length]
+            width = self._widths[length]
             stops = slice(length - 1, length - 1 + width)
             # Products choose between the ends without a branch, which would seldom be foreseen.
             from_left = left[:width] >= right[stops]
@@ -119,7 +123,7 @@ class NumpyTable(Values):
 
     def worth(self, arc: Arc) -> int:
         """Return what the player to move gets from `arc`."""
-        return int(self._tables[arc.seat][self._offsets[arc.length] + arc.start])
+        return as_int(self._tables[arc.seat][self._offsets[arc.length] + arc.start])
 
     def best(self, arc: Arc) -> Iterator[Take]:
         """Yield the legal moves that get the most, having weighed them all at once."""
