@@ -111,8 +111,18 @@ def browser():
 
 @pytest.fixture
 def page(browser, server):
+    yield from watched_page(browser, server)
+
+
+@pytest.fixture
+def phone(browser, server):
+    screen = {"width": 360, "height": 740}
+    yield from watched_page(browser, server, viewport=screen, has_touch=True, is_mobile=True)
+
+
+def watched_page(browser, server, **device):
     """A page that must log no error, except of the kinds that a test adds to `page.expected`."""
-    page = browser.new_page(base_url=server.address, reduced_motion="reduce")
+    page = browser.new_page(base_url=server.address, reduced_motion="reduce", **device)
     page.set_default_timeout(PATIENCE * 1000)
     # The computer's pause before a move is there for people.
     page.add_init_script("{ const real = setTimeout; window.setTimeout = (f) => real(f, 10); }")

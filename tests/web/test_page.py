@@ -1,55 +1,21 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from perfectplay import chomp, draw
 from perfectplay.chomp import Position
-
-# Chromium itself logs each refused or unanswered request, whatever the page does with it.
-REFUSED = "the server responded with a status of 4"
-UNANSWERED = "Failed to load resource: net::ERR_"
-
-
-def settle(page):
-    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
-
-
-def visit(page, address):
-    page.goto(address)
-    settle(page)
-
-
-def square(page, row, col):
-    return page.locator(f"[data-row='{row}'][data-col='{col}']")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-    settle(page)
-
-
-def rows(page):
-    count = "lines => lines.map(line => line.querySelectorAll('button:not(.eaten)').length)"
-    return Position(page.locator("#board [role=row]").evaluate_all(count))
-
-
-def expect_move(page, number):
-    """Wait until the page shows the position after that many moves."""
-    expect(page.locator("#moves [aria-current]")).to_have_attribute("data-key", str(number))
-
-
-def tab_to(page, target):
-    for _ in range(60):
-        page.keyboard.press("Tab")
-        if target.evaluate("element => element.contains(document.activeElement)"):
-            return
-    pytest.fail(f"Tab never reaches {target}")
-
-
-def start(page, field, text):
-    page.locator(f"#{field}").fill(text)
-    page.locator(f"#{field}").press("Enter")
+from tests.web.driving import (
+    REFUSED,
+    UNANSWERED,
+    expect_move,
+    press,
+    rows,
+    settle,
+    square,
+    start,
+    tab_to,
+    visit,
+)
 
 
 def test_chomp_by_mouse(page):

@@ -34,6 +34,9 @@ from perfectplay.web.guard import host_allowed
         ("coins/solve?coins=2+2+3+2&against=greedy", "coins solve 2 2 3 2 --against greedy"),
         ("coins/solve?coins=1,5%3B2,5", "coins solve 1,5;2,5"),
         ("coins/solve?coins=1,000+2&comma=thousands", "coins solve 1,000 2 --comma thousands"),
+        ("coins/solve?coins=1+9+2&take=2&ends=left", "coins solve 1 9 2 --take 2 --ends left"),
+        ("coins/solve?coins=3+9+2+1&first=greedy", "coins solve 3 9 2 1 --first greedy"),
+        ("coins/explain?coins=3+10+2+1&circle=true", "coins explain 3 10 2 1 --circle"),
         ("coins/explain?coins=3+10+2+1", "coins explain 3 10 2 1"),
         ("coins/table?coins=3+10+2+1", "coins table 3 10 2 1"),
     ],
@@ -48,6 +51,7 @@ def test_a_route_answers_as_its_command_does(server, cli, request_, command):
 
 def test_every_route_is_described_as_it_answers(server):
     row, bar = {"coins": "2\n1.5 7"}, {"position": "2x2"}
+    ring = {"circle": True, "take": "any", "played": "P2"}
     examples = {
         "chomp/solve": [bar, bar | {"moves": True}, {"position": "30x30", "moves": True}],
         "chomp/explain": [bar],
@@ -55,9 +59,9 @@ def test_every_route_is_described_as_it_answers(server):
         "chomp/drawing": [bar, {"position": "9x9"}],
         "chomp/records": [{}],
         "coins/solve": [row | {"line": True}],
-        "coins/explain": [row],
+        "coins/explain": [row, row | {"take": 2, "blocks": True}],
         "coins/table": [row | {"steps": True}],
-        "coins/game": [row | {"level": "greedy"}, row | {"played": "LL"}],
+        "coins/game": [row | {"level": "greedy"}, row | {"played": "LL"}, row | ring],
         "coins/number": [{"text": "2,500"}],
         "coins/random": [{}],
     }
@@ -139,6 +143,22 @@ def test_the_steps_fill_each_cell_after_its_sources(server):
     assert (len(filled), filled[-1], answer["path"][0]) == (21, [1, 6], [1, 6])
 
 
+@pytest.mark.parametrize(
+    ("text", "choice", "readings"),
+    [
+        ("2,500", {}, [2500, 2.5]),
+        ("2,500", {"comma": "decimal"}, [2.5]),
+        ("1.250", {}, [1.25]),
+        ("1.250", {"comma": "decimal"}, [1250]),
+        ("\N{MINUS SIGN}3", {}, [-3]),
+        ("3 4", {}, []),
+        ("", {}, []),
+    ],
+)
+def test_a_typed_number_is_read_as_a_coin_would_be(server, text, choice, readings):
+    assert server.json("coins/number", text=text, **choice) == {"readings": readings}
+
+
 def test_the_drawing_comes_once_a_game_is_small_and_marks_its_state(server):
     assert server.json("chomp/drawing", position="4x7") == {"svg": None}
     svg = server.json("chomp/drawing", position="4x7", played="2,0 0,3 1,1")["svg"]
@@ -186,6 +206,10 @@ def test_the_records_say_which_bars_cannot_be_played(start_server):
         ("coins/table?coins=" + "1+" * 61, 413, "at most 60 coins"),
         ("coins/game?coins=1+2&played=LX", 400, "'X' is not a move"),
         ("coins/game?coins=1+2&played=LLL", 400, "Move 3: the game is over"),
+        ("coins/game?coins=1+2&take=some", 400, "or any, not 'some'"),
+        ("coins/game?coins=1+2+3&take=2&played=L3", 400, "Move 1: A move here takes from 1 to 2"),
+        ("coins/game?circle=true&coins=" + "1+" * 41, 413, "at most 40 coins"),
+        ("coins/explain?take=any&coins=" + "1+" * 101, 413, "at most 100 coins"),
         ("coins/random?length=0", 400, "'length' should be greater"),
         ("nothing%00", 404, "nothing at"),
     ],

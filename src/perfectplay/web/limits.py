@@ -11,6 +11,8 @@ MAX_DRAWN_SQUARES = 12  # Graphviz holds up every thread, and takes seconds on a
 
 MAX_COINS = 10_000
 MAX_QUADRATIC_COINS = 1_000  # A review and an explanation are quadratic too.
+MAX_VARIANT_COINS = 100  # Every move on offer is valued, and sent with its coins.
+MAX_RING_COINS = 40
 MAX_TABLE_COINS = 60
 MAX_COIN_DIGITS = 100
 

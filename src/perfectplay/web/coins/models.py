@@ -7,7 +7,8 @@ from pydantic import Field
 
 from perfectplay import coins
 from perfectplay.coins import Reading, read_row
-from perfectplay.coins.row import Side, units_of
+from perfectplay.coins.row import Move, units_of
+from perfectplay.coins.rules import USUAL, Rules
 from perfectplay.errors import TooLargeError
 from perfectplay.game import levels
 from perfectplay.web import limits
@@ -15,6 +16,7 @@ from perfectplay.web.limits import at_most
 from perfectplay.web.models import Explained, ExplainQuery, Game, Noted, Pair, Query, Schema
 
 Comma = Literal["separator", "decimal", "thousands"]
+Style = Literal["perfect", "greedy"]
 
 _EXPONENT = re.compile(r"[\d.][eE]\W?0*(\d{1,4})\b")
 
@@ -57,18 +59,53 @@ class CoinsQuery(Query):
         return reading
 
 
-class CoinsSolveQuery(CoinsQuery):
+class RulesQuery(CoinsQuery):
+    """A row, and the variant that is played on it."""
+
+    take: str = "1"
+    """The most coins that a move takes, or any."""
+    ends: Literal["both", "left"] = "both"
+    """Where coins go from."""
+    circle: bool = False
+    """Lay the coins in a ring, which the first move opens anywhere."""
+    first: Style = "perfect"
+    """The first player."""
+    against: Style = "perfect"
+    """The second player."""
+
+    @property
+    def rules(self) -> Rules:
+        """The variant. One that has no meaning raises InputError."""
+        take = int(self.take) if re.fullmatch(r"[0-9]{1,9}", self.take) else self.take
+        return Rules(take, self.ends, self.circle, self.first, self.against)  # type: ignore[arg-type]
+
+    def read_for_play(self, job: str) -> Reading:
+        """Return the row for a `job` that weighs every move of a whole game."""
+        if self.circle:
+            return self.read(limits.MAX_RING_COINS, f"{job} in a ring")
+        if self.rules != USUAL:
+            return self.read(limits.MAX_VARIANT_COINS, f"{job} under these rules")
+        return self.read(limits.MAX_QUADRATIC_COINS, job)
+
+
+class CoinsSolveQuery(RulesQuery):
     """The options of `coins solve`."""
 
     method: Literal["linear", "quadratic"] = "linear"
     """How to solve it."""
-    against: Literal["perfect", "greedy"] = "perfect"
-    """The second player."""
     line: bool = False
     """Add a whole game."""
 
+    def read_to_solve(self) -> Reading:
+        """Return the row, within the limit of the method that solves it."""
+        if self.circle and self.rules.take != 1:
+            return self.read(limits.MAX_VARIANT_COINS, "The server, under these rules,")
+        if self.method == "linear" and self.rules == USUAL:
+            return self.read(limits.MAX_COINS, "The server")
+        return self.read(limits.MAX_QUADRATIC_COINS, "The server's quadratic method")
 
-class CoinsExplainQuery(ExplainQuery, CoinsQuery):
+
+class CoinsExplainQuery(ExplainQuery, RulesQuery):
     """The options of `coins explain`."""
 
 
@@ -79,11 +116,11 @@ class CoinsTableQuery(CoinsQuery):
     """Add how each cell is worked out, in the order of filling, and the perfect game's path."""
 
 
-class CoinsGameQuery(CoinsQuery):
+class CoinsGameQuery(RulesQuery):
     """A game of coins."""
 
     played: str = ""
-    """The moves so far, as L and R. Spaces are ignored."""
+    """The moves so far, as L and R, or in a variant such as P3-4 L2 R1."""
     level: Literal[levels(coins.Game)] | None = None  # type: ignore[valid-type]
     """Ask for the computer's next move, at this level."""
 
@@ -108,7 +145,7 @@ class CoinsSolution(Noted):
 
     first: float
     second: float
-    best: list[Side]
+    best: list[Move]
     line: str | None = None
 
 
@@ -160,14 +197,41 @@ class CoinsTable(Coins):
     path: list[Pair] = Field(default_factory=list)
 
 
-class CoinsGame(Game[Side], Coins):
+class Variant(Schema):
+    """The rules of a game, as its parameters give them."""
+
+    take: int | Literal["any"]
+    ends: str
+    circle: bool
+    first: Style
+    against: Style
+
+
+class Taking(Schema):
+    """A move, with the coins that it takes."""
+
+    move: Move
+    places: list[int]
+    """Where they lie in `coins`, counted from 0, in the order taken."""
+    amount: str
+    """Such as "3 + 10"."""
+    words: str
+    """Such as "the 3 + 10 on the left"."""
+
+
+class CoinsGame(Game[Move], Coins):
     """A game of coins after its moves. Totals are those of seats 0 and 1."""
 
     places: list[int]
-    """For each move, the place in `coins` that it took, counted from 0."""
+    """For each move, the place in `coins` that it took first, counted from 0."""
+    rules: Variant
+    history: list[Taking]
+    """The moves that were played."""
+    choices: list[Taking]
+    """The legal moves, without any that takes the same coins as an earlier one."""
     taken: tuple[float, float]
-    finals: dict[Side, tuple[float, float]]
+    finals: dict[Move, tuple[float, float]]
     """For each legal move, the totals that perfect play then ends in."""
-    best: list[Side]
+    best: list[Move]
     reason: str | None
     """Why the first of `best` is best."""

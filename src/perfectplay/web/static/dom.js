@@ -14,11 +14,13 @@ export function make(tag, { onclick, ...attributes } = {}, ...children) {
   return element;
 }
 
-/** Replace what is in `parent`. The focus moves to the new element with the same `data-key`. */
+/** Replace what is in `parent`. The focus moves to the new element with the same `data-key`, or else the first. */
 export function fill(parent, children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
   parent.replaceChildren(...children);
-  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (!key) return;
+  const heir = parent.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? parent.querySelector("[data-key]");
+  heir?.focus({ preventScroll: true });
 }
 
 /** Set the text of an element only if it differs, so that a screen reader does not repeat it. */

@@ -11,7 +11,7 @@ import { openPanels } from "./panels.js";
 import { lockAnswers } from "./practice.js";
 import { claimPress, expectPress } from "./presses.js";
 import { withProgress } from "./progress.js";
-import { startOf } from "./setup.js";
+import { forRoutes, startOf } from "./setup.js";
 
 // Long enough to see one move before the next.
 const REPLY_MILLISECONDS = 450;
@@ -126,7 +126,7 @@ export async function showMatch(game, address, signal) {
   byId("first").disabled = !game.levels.includes(vs);
 
   const route = `${address.view}/game`;
-  const start = startOf(address);
+  const start = forRoutes(startOf(address));
   const sofar = { ...start, played: line.slice(0, at).join(" ") };
   const asked = { ...sofar, level: (!paused && level) || undefined };
   const [state, whole = state] = await withProgress((onProgress) =>

@@ -3,7 +3,8 @@
 // A form is described by its element's `id`, an `example` of a start, and the names of its fields,
 // which are parameters too: the `main` one, those that settle the `reading` of that one text, and
 // the `rules`, which stay from game to game. Where a rule only changes how a game is written,
-// `rewrite(rules)` gives the parameters of the same game under the new ones.
+// `rewrite(rules)` gives the parameters of the same game under the new ones. `inRoutes` has any
+// names that the routes know by another.
 
 import { change, current, go, link, pick } from "./address.js";
 import { ask, attempt } from "./api.js";
@@ -32,6 +33,11 @@ export function startOf(address) {
   const { main, reading, example } = view.form;
   const given = pick(address, [main, ...reading, ...rules()]);
   return address[main] === undefined ? { ...given, ...example } : given;
+}
+
+/** Return `start` as the routes take it. */
+export function forRoutes(start) {
+  return Object.fromEntries(Object.entries(start).map(([name, value]) => [view.form.inRoutes?.[name] ?? name, value]));
 }
 
 /** Put `value` in the field `name`, and unfold the field if it is set, so that no choice is unseen. */
@@ -63,7 +69,7 @@ export function showForm(next, address) {
 
 /** Go to the game at `start` once the server has accepted it. */
 async function goToStart(start, signal) {
-  await withProgress((onProgress) => ask(view.route, start, signal, onProgress));
+  await withProgress((onProgress) => ask(view.route, forRoutes(start), signal, onProgress));
   // These two come from their lists, so that a bad one in a broken link is left behind.
   const players = ["vs", "first"].map((name) => [name, current()[name] && byId(name).value]);
   shownStart = undefined;

@@ -1,21 +1,21 @@
-// Coins in a row, as `showMatch` needs it: its words, its coins and its panel.
+// Coins in a row, as `showMatch` needs it: its words, its totals and its panel.
 
 import { askOnce } from "../api.js";
-import { byId, fill, make, say } from "../dom.js";
+import { byId, make, say } from "../dom.js";
 import { GAMES } from "../games.js";
 import { inBlocks, prose, showPanel } from "../panels.js";
+import { drawChoices } from "./choices.js";
 
-const SIDES = ["left", "right"];
-const KEYS = { ArrowLeft: "left", ArrowRight: "right" };
-
-/** Write an end as L or R. */
-const letterOf = (side) => side[0].toUpperCase();
-
-/** Return the coin that move `index` took. */
-const coinOf = (state, index) => state.coins[state.places[index]];
-
-/** Write the totals of both seats, with their `names`. */
-const score = (totals, names) => names.map((name, seat) => `${name}:\u00a0${totals[seat]}`).join(", ");
+/** Say what a move may take under the rules in `start`, and who is greedy. */
+function tellRules({ take, ends, circle, first, against }) {
+  const coins = take === 1 ? "a coin" : take === "any" ? "any number of coins" : `up to ${take} coins`;
+  const moves = circle
+    ? `The first takes ${coins} from anywhere in the ring, which leaves a row. Then each takes from either end.`
+    : `Each takes ${coins} from ${ends === "left" ? "the left" : "either"} end.`;
+  const greedy = [first === "greedy" && "first", against === "greedy" && "second"].filter(Boolean);
+  const who = greedy.length > 1 ? "Both players are" : `The ${greedy} player is`;
+  return greedy.length ? `${moves} ${who} greedy, and must take the most that is on offer.` : moves;
+}
 
 /** Show what each player has taken so far. */
 function drawScores({ state, names }) {
@@ -31,69 +31,39 @@ function drawScores({ state, names }) {
   byId("scores").replaceChildren(...cards);
 }
 
-/** Show the row, where a taken coin keeps its place. Returns the places of the two ends. */
-function drawRow({ state, names, play }) {
-  const turns = new Map(state.places.map((place, index) => [place, index]));
-  const left = [...state.coins.keys()].filter((place) => !turns.has(place));
-  const ends = { left: left[0], right: left.at(-1) };
-  const slots = state.coins.map((coin, place) => {
-    const turn = turns.get(place);
-    const side = SIDES.find((each) => ends[each] === place);
-    const owner = turn === undefined ? "" : names[turn % 2];
-    const kind = owner ? ` taken seat-${turn % 2}` : side && play ? " end" : "";
-    // The buttons under the row do the same for the keyboard, and never move or vanish.
-    const face = make("span", { class: `coin${kind}${String(coin).length > 4 ? " long" : ""}`, onclick: side && play && (() => play(side)) }, coin);
-    return make("div", {}, face, " ", make("small", {}, owner));
-  });
-  byId("row").style.setProperty("--coins", state.coins.length);
-  byId("row").replaceChildren(...slots);
-  return ends;
-}
-
-/** Show a button for each end, with the totals that it leads to if the analysis is on. */
-function drawEnds({ state, names, play, analysis }, ends) {
-  const buttons = Object.keys(state.finals).map((side) => {
-    const best = analysis && state.best.includes(side);
-    const attributes = { "data-key": side, class: best && "best", "aria-disabled": !play, onclick: () => play?.(side) };
-    const outcome = analysis ? `${best ? "✓ Best" : "× Worse"}. ${score(state.finals[side], names)}` : "";
-    return make("button", attributes, `Take the ${state.coins[ends[side]]} on the ${side} `, make("small", {}, outcome));
-  });
-  fill(byId("ends"), buttons);
-}
-
-/** Return the paragraphs on the present move, and then on the whole row. */
+/** Return the paragraphs on the present move, and then on the whole game. */
 async function why({ state, start, signal }) {
   const explanation = await askOnce("coins/explain", { ...start, ...inBlocks() }, signal);
-  const now = state.over ? [] : [make("h3", {}, "Now"), make("p", {}, `Take the coin on the ${state.best[0]}. ${state.reason}`)];
-  return [...now, make("h3", {}, "The whole row"), ...prose(explanation, "Show every move")];
+  const best = state.choices.find(({ move }) => move === state.best[0]);
+  const now = best ? [make("h3", {}, "Now"), make("p", {}, `Take ${best.words}. ${state.reason}`)] : [];
+  return [...now, make("h3", {}, "The whole game"), ...prose(explanation, "Show every move")];
 }
 
 export const coins = {
   levels: GAMES.coins.levels,
 
-  /** Write a move for the address. */
-  writeMove: letterOf,
+  /** Write a move, such as "left 2" or "places 3-4", for the address: "L2" or "P3-4". */
+  writeMove: (move) => move[0].toUpperCase() + (move.split(" ")[1] ?? ""),
 
   /** Name move `index` for the list of moves. */
-  nameMove: (state, index) => `${coinOf(state, index)} (${letterOf(state.played[index])})`,
+  nameMove: (state, index) => `${state.history[index].amount} (${coins.writeMove(state.played[index])})`,
 
   /** Say what a player did at move `index`. */
-  tellMove: (state, index) => `took the ${coinOf(state, index)} on the ${state.played[index]}`,
+  tellMove: (state, index) => `took ${state.history[index].words}`,
 
   /** Say how the game ended. */
   tellEnd: (state) => `It ends ${state.taken[state.winner ?? 0]} to ${state.taken[1 - (state.winner ?? 0)]}.`,
 
-  /** Draw the totals, the row and the two moves. */
+  /** Draw the rules, the totals, the coins and the moves on offer. */
   draw(scene) {
+    const { state, analysis } = scene;
+    say("coin-rule", tellRules(state.rules));
     drawScores(scene);
-    drawEnds(scene, drawRow(scene));
-    say("verdict", scene.analysis && !scene.state.over ? "These are the final totals that each move leads to, with perfect play afterwards." : "");
+    drawChoices(scene);
+    const play = [state.rules.first, state.rules.against].includes("greedy") ? "the best play that the rules allow" : "perfect play";
+    say("verdict", analysis && !state.over ? `These are the final totals that each move leads to, with ${play} afterwards.` : "");
   },
 
   /** Fetch and show the explanation, if its panel is open. */
   explain: (scene) => showPanel("why", "why-text", () => why(scene)),
 };
-
-byId("ends").addEventListener("keydown", ({ key }) => {
-  if (key in KEYS) byId("ends").querySelector(`[data-key=${KEYS[key]}]`).focus();
-});

@@ -10,7 +10,9 @@ const form = connect({
   id: "coins-form",
   main: "coins",
   reading: ["comma", "count_line", "wrapped", "column", "summary_rows"],
-  rules: [],
+  rules: ["take", "ends", "circle", "player1", "player2"],
+  // In an address, `first` says who moves first.
+  inRoutes: { player1: "first", player2: "against" },
   example: { coins: "6 9 3 14 5 2 17 8" },
 });
 
