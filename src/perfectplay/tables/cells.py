@@ -39,10 +39,14 @@ def records(lines: list[Line], delimiter: str | None, strict: bool = True) -> It
 
     With `strict`, a quote that is never closed is an error.
     """
-    for line in lines:
-        text = " ".join(line.text.split()) if delimiter == " " else line.text.rstrip(" ")
-        rows = csv.reader([text], delimiter=delimiter or "\0", skipinitialspace=True, strict=strict)
+    # An open quote must not reach into the next line. Without quotes, one reader is quicker.
+    quoted = any('"' in line.text for line in lines)
+    for batch in ([line] for line in lines) if quoted else [lines]:
+        texts = (" ".join(t.split()) if delimiter == " " else t.rstrip(" ") for _, t in batch)
+        rows = csv.reader(texts, delimiter=delimiter or "\0", skipinitialspace=True, strict=strict)
         try:
-            yield Record(line.number, [cell.strip(_PADDING) for cell in next(rows)])
+            for line, cells in zip(batch, rows, strict=True):
+                yield Record(line.number, [cell.strip(_PADDING) for cell in cells])
         except csv.Error as error:
-            raise InputError(f"Line {line.number} is not a row of CSV: {error}.") from None
+            number = batch[rows.line_num - 1].number
+            raise InputError(f"Line {number} is not a row of CSV: {error}.") from None

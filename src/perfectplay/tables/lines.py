@@ -67,7 +67,7 @@ def _numbered(text: str, progress: Progress) -> Iterator[Line]:
             progress(index / len(texts))
         if index <= joined_to:
             continue
-        if line.count('"') % 2 and _OPEN_QUOTE.search(line):
+        if '"' in line and line.count('"') % 2 and _OPEN_QUOTE.search(line):
             below = texts[index + 1 : index + SAMPLE]
             more = next((n + 1 for n, later in enumerate(below) if later.count('"') % 2), 0)
             line = " ".join([line, *below[:more]])
@@ -84,7 +84,7 @@ def split_blanks(text: str, progress: Progress = unreported) -> tuple[list[Line]
     """Return the lines that hold something, and the numbers of those that are blank."""
     lines, blanks = [], []
     for line in _numbered(text, progress):
-        if line.text[:1].isdecimal() or not is_blank(line.text):
+        if line.text[:1].isalnum() or not is_blank(line.text):
             lines.append(line)
         else:
             blanks.append(line.number)
@@ -98,9 +98,7 @@ def filled_lines(text: str) -> list[Line]:
 
 def without_comments(lines: list[Line], notes: list[str]) -> list[Line]:
     """Return `lines` without those that start with `# ` or `//`, which are added to `notes`."""
-    comments = [
-        line for line in lines if not line.text[0].isdecimal() and _COMMENT.match(line.text)
-    ]
+    comments = [line for line in lines if not line.text[0].isalnum() and _COMMENT.match(line.text)]
     note_skipped(comments, "a comment", notes)
     skipped = set(comments)
     return [line for line in lines if line not in skipped] if comments else lines

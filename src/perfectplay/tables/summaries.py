@@ -30,6 +30,7 @@ _STATISTIC = re.compile(
     r"(?i)(?:count|n|aantal|anzahl|min|max|minimum|maximum|lowest|highest|range|mode|median"
     r"|mediaan|variance|sd|std?\W*(?:dev)?|standard deviation)\W*"
 )
+_LABEL = re.compile(r"[^\d,;\t=]*")
 
 
 def names_a_total(row: Record) -> bool:
@@ -73,10 +74,8 @@ def without_labelled_summaries(rows: list[Record], notes: list[str]) -> list[Rec
 
 def without_summary_lines(lines: list[Line], notes: list[str]) -> list[Line]:
     """Do the same for lines that are not cut into cells, such as `Total: 34`."""
-    labels = [
-        Record(line.number, [re.split(r"[\d,;\t=]", line.text.strip(' ,;\t"'))[0].strip(' "')])
-        for line in lines[-SAMPLE:]
-    ]
+    starts = (_LABEL.match(line.text.lstrip(' ,;\t"')) for line in lines[-SAMPLE:])
+    labels = [Record(0, [start[0].strip(' "')]) for start in starts if start]
     end = len(lines) - count_labelled(labels)
     note_skipped(lines[end:], SUMMARY, notes)
     return lines[:end]

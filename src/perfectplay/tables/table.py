@@ -37,6 +37,10 @@ class Table:
         """The number of columns."""
         return max([len(self.names), *(len(row.cells) for row in self.rows)])
 
+    def cells(self, index: int) -> list[str]:
+        """Return the column at `index`, which is empty where a row is too short."""
+        return [cells[index] if index < len(cells) else "" for _, cells in self.rows]
+
     def find(self, *names: str) -> int | None:
         """Return the column with the first of `names` that the header has, if it has any."""
         found = next(filter(None, map(self._named, names)), None)

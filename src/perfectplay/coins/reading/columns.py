@@ -1,6 +1,8 @@
 """One column of a table, such as a spreadsheet saves."""
 
 import re
+from itertools import compress
+from operator import ne
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number
@@ -12,10 +14,11 @@ from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.progress import Progress
 from perfectplay.tables.cells import find_delimiter
 from perfectplay.tables.lines import SAMPLE, STRIDE, Line
-from perfectplay.tables.numbers import FORMS, is_value
+from perfectplay.tables.numbers import FAILED, FORMS, is_value
 from perfectplay.tables.table import Table, name_key, table_of
 from perfectplay.tables.titles import typical_makeup
 
+_MAY_BE_VALUE = re.compile(rf"\d|{FAILED.pattern}").search  # Rules out most names quickly.
 _WITH_COMMA = re.compile(r"(?<!\S)\S*?(?:\d,|,\S)\S*")
 
 
@@ -46,16 +49,16 @@ def read_column(
     index = _choose(table, choices.column, delimiter, notes)
     if choices.comma is None and layout.source.delimiter is None:
         _check_not_cut(table, index, delimiter, notes)
-    cells = [Line(row.number, spaces.joined(row.cell(index))) for row in table.rows]
-    typed = (row.cell(index) for row in table.rows)
-    if spaced := next((cell for cell in typed if spaces.joined(cell) != cell), None):
-        notes.append(spaces.as_one_number(spaced))
-    points.note_currencies("".join(cell.text for cell in cells), notes)
-    if choices.comma is None and not layout.source.has_plain_points:
-        points.check_points(cells, role, notes)
+    typed = table.cells(index)
+    cells = list(map(spaces.joined, typed))
+    if cells != typed:
+        notes.append(spaces.as_one_number(next(compress(typed, map(ne, typed, cells)))))
+    points.note_currencies(text := "".join(cells), notes)
+    if "." in text and choices.comma is None and not layout.source.has_plain_points:
+        points.check_points(list(map(Line, (row.number for row in table.rows), cells)), role, notes)
     values = _parse(table, index, cells, role, choices.summary_rows, progress)
     layout.note_gaps(notes)
-    return totals.coins_of(table.rows, index, values, layout.gaps(), choices.summary_rows, notes)
+    return totals.coins_of(table, index, values, layout.gaps(), choices.summary_rows, notes)
 
 
 def _delimiter(layout: Layout, role: str) -> str:
@@ -87,7 +90,7 @@ def _choose(table: Table, column: str | None, delimiter: str, notes: list[str]) 
     numeric = [
         index
         for index in range(table.width)
-        if any(is_value(spaces.joined(row.cell(index))) for row in table.rows)
+        if any(is_value(spaces.joined(cell)) for cell in filter(_MAY_BE_VALUE, table.cells(index)))
     ]
     index = table.only(
         numeric, "the coins" if numeric else "numbers", *_joining(table, numeric[:1], delimiter)[1]
@@ -107,7 +110,8 @@ def _joining(table: Table, index: list[int], delimiter: str) -> tuple[str, list[
     if not index or delimiter not in ", ":
         return "", []
     at = index[0]
-    numbers = [delimiter.join(row.cells[at:]).rstrip(",") for row in table.rows if row.cell(at + 1)]
+    longer = compress(table.rows, table.cells(at + 1))
+    numbers = [delimiter.join(row.cells[at:]).rstrip(",") for row in longer]
     marks = ("decimal", "thousands") if delimiter == "," else ("thousands",)
     roles = [r for r in marks if all(FORMS[r].fullmatch(spaces.joined(n)) for n in numbers)]
     if not numbers or not roles:
@@ -132,7 +136,7 @@ def _check_not_cut(table: Table, index: int, delimiter: str, notes: list[str]) -
 
 
 def _parse(
-    table: Table, index: int, cells: list[Line], role: str, skipped: int | None, progress: Progress
+    table: Table, index: int, cells: list[str], role: str, skipped: int | None, progress: Progress
 ) -> list[Number]:
     """Return the values of `cells`, the column at `index` of a `table` less `skipped` rows."""
     values = []
@@ -140,9 +144,9 @@ def _parse(
         if not done % STRIDE:
             progress(done / len(cells))
         try:
-            values.append(parse_value(cell.text, role))
+            values.append(parse_value(cell, role))
         except (InputError, TooLargeError) as error:
-            follow = any(is_value(each.text) for each in cells[done + 1 :])
+            follow = any(map(is_value, cells[done + 1 :]))
             lines = [each.line for each in table.rows]
             placed = error.at(table.place(row, index))
             raise totals.with_remedy(placed, lines, done, follow, skipped) from None

@@ -17,7 +17,8 @@ from perfectplay.tables.titles import HEADING, split_heading
 
 PANDAS_HEADER = re.compile(r"[,;\t]0(?:[,;\t]1\b|$)")
 _LONGEST_HEADER = 10_000
-_RULE = re.compile(r"(?=.*[-=_:]{3})[-=_\s|+:,;]+")  # Above a total, or as in Markdown.
+_DASHES = re.compile(r"[-=_:]{3}")
+_RULE = re.compile(rf"(?=.*{_DASHES.pattern})[-=_\s|+:,;]+")  # Above a total, or as in Markdown.
 
 
 @dataclass(frozen=True)
@@ -76,13 +77,19 @@ def layouts_of(
     if source.delimiter not in (None, ",", ";", "\t"):
         text, source = text.replace(source.delimiter or "", "\t"), source._replace(delimiter="\t")
     lines, blanks = split_blanks(text, progress)
-    if rules := {at for at, line in lines if line[0] in "-=_|+ " and _RULE.fullmatch(line)}:
+    if _DASHES.search(text):
+        rules = {at for at, line in lines if _RULE.fullmatch(line)}
         lines = [line for line in lines if line.number not in rules]
         blanks = sorted({*blanks, *rules})
     layouts = []
-    for block in pasted.input_blocks(without_comments(lines, notes), notes):
+    lines = without_comments(lines, notes)
+    # A look at each of a million lines is slow, so the whole text is searched first.
+    blocks = pasted.input_blocks(lines, notes) if "input" in text.lower() else [lines]
+    has_code = any(mark in text for mark in "=<([{")
+    for block in blocks:
         if block:
-            heading, body = split_heading(list(map(pasted.without_declaration, block)))
+            bare = list(map(pasted.without_declaration, block)) if has_code else block
+            heading, body = split_heading(bare)
             if len(body) > 1 and _is_header_of_numbers(body[0], body[1], choices.column):
                 heading, body = [*heading, body[0]], body[1:]
             layouts.append(Layout(source, heading, _without_last(body, choices), blanks))

@@ -20,9 +20,11 @@ def check_points(values: Sequence[Line], role: str, notes: list[str]) -> None:
     first = next((line for line in values if _DOTTED.search(line.text)), None)
     if first is None or role == "thousands":
         return
-    dotted = _DOTTED.findall("\n".join(line.text for line in values))
-    if not all(map(FORMS["decimal"].fullmatch, dotted)):
-        return
+    dotted = []
+    for found in (found for line in values for found in _DOTTED.finditer(line.text)):
+        if not FORMS["decimal"].fullmatch(found[0]):
+            return
+        dotted.append(found[0])
     point = f"the point in {quoted(dotted[0])}"
     if role == "decimal":
         notes.append(f"Read {point} as a thousands mark.")

@@ -24,6 +24,7 @@ def _cell_pattern(body: str) -> re.Pattern[str]:
 
 
 EACH_LINE = Remedy("read_each_line()", "takes a row from each line")
+_PLAIN_WHOLE = re.compile(r"(?: *+-?[0-9]{1,50}+(?= |$)){1,1000}+ *")
 _CELL = _cell_pattern(r"[^\s,;]+")
 _CELL_WITH_COMMAS = _cell_pattern(r"(?:[^\s,;]++|(?<=\d),(?=\d))++")
 
@@ -35,6 +36,10 @@ def parse_line(
     if (plain := plain_value(line.text, comma)) is not None:
         values.append(plain)
         return 1
+    if _PLAIN_WHOLE.fullmatch(line.text):
+        words = line.text.split()
+        values += map(int, words)
+        return len(words)
     text = re.sub(r"(?<![\s,;])[\s,;]++$", "", line.text)
     before = len(values)
     pattern = _CELL if comma == "separator" else _CELL_WITH_COMMAS

@@ -80,7 +80,7 @@ def _is_one_spaced_column(body: list[Line], header: Line | None, choices: Choice
 
     They are under a header of one name, and where the caller said that marks belong to numbers.
     """
-    spaced = next((line for line in body if _GROUPS.search(line.text)), None)
+    spaced = next((line for line in body if " " in line.text and _GROUPS.search(line.text)), None)
     if spaced is None or choices.wrapped or choices.count_line:
         return False
     if not all(is_value(joined(line.text.strip(" ,;\t"))) for line in body):

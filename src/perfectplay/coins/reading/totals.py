@@ -5,9 +5,9 @@ the two does, it stays a coin and gets a note: the 3 under 1 and 2 may well be o
 """
 
 import re
+from dataclasses import dataclass
 from decimal import MAX_PREC, localcontext
 from fractions import Fraction
-from typing import NamedTuple
 
 from perfectplay.advice import Advice, Remedy
 from perfectplay.coins.exact import Number
@@ -16,11 +16,13 @@ from perfectplay.coins.reading.figures import MAX_SUMMARY_ROWS, exact_sum, skip_
 from perfectplay.errors import InputError, TooLargeError, quoted
 from perfectplay.prose import counted
 from perfectplay.tables.cells import Record
-from perfectplay.tables.lines import Line, note_skipped
+from perfectplay.tables.lines import SAMPLE, Line, note_skipped
 from perfectplay.tables.summaries import names_a_statistic, summary_mentioned
+from perfectplay.tables.table import Table
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True)
+class Entry:
     """A row of a table, with its value and its looks."""
 
     row: Record
@@ -31,48 +33,54 @@ class Entry(NamedTuple):
     """Whether it lacks a cell that the first row has, and most others."""
 
 
-def _entries(rows: list[Record], index: int, values: list[Number]) -> list[Entry]:
-    """Return the entries for `rows`, whose column at `index` holds the `values`."""
-    usual = [
-        at
-        for at in range(len(rows[0].cells))
-        if rows[0].cell(at) and 2 * sum(bool(row.cell(at)) for row in rows) >= len(rows)
-    ]
-    entries = []
-    for row, value in zip(rows, values, strict=True):
-        # Where a row has a name, a label to the right of its value belongs to something else.
-        left = " ".join(row.cells[:index])
-        label = left if re.search(r"[^\W\d]", left) else " ".join(row.cells)
-        bare = not all(map(row.cell, usual))
-        entries.append(Entry(row, value, summary_mentioned(label), bare))
-    return entries
+def _entries(table: Table, index: int, values: list[Number]) -> list[Entry]:
+    """Return the entries of a `table` whose column at `index` holds the `values`."""
+    bare = [False] * len(values)
+    for cells in map(table.cells, range(len(table.rows[0].cells))):
+        if cells[0] and 0 < cells.count("") <= len(cells) / 2:
+            bare = [lacks or not cell for lacks, cell in zip(bare, cells, strict=True)]
+    labels: list[str | None] = []
+    for start in range(0, len(values), SAMPLE):
+        rows = table.rows[start : start + SAMPLE]
+        # One search clears many rows at once.
+        text = " ".join([cell for row in rows for cell in row.cells if not cell.isdecimal()])
+        any_label = summary_mentioned(text)
+        labels += [any_label and _label(row, index) for row in rows]
+    return list(map(Entry, table.rows, values, labels, bare))
+
+
+def _label(row: Record, index: int) -> str | None:
+    """Say what summary `row` calls itself. Past a name and a value, a label is for other cells."""
+    left = " ".join(row.cells[:index])
+    return summary_mentioned(left if re.search(r"[^\W\d]", left) else " ".join(row.cells))
 
 
 def coins_of(
-    rows: list[Record],
+    table: Table,
     index: int,
     values: list[Number],
     gaps: list[int],
     skipped: int | None,
     notes: list[str],
 ) -> list[Number]:
-    """Return which `values`, from the column at `index` of `rows`, are coins. Adds to `notes`.
+    """Return which `values`, from the column at `index` of `table`, are coins. Adds to `notes`.
 
     `gaps` are the table's blank lines. `skipped` is the caller's count of summary rows, which
     have gone already; with it, no more are left out.
     """
     if skipped == 0:
         return values
-    entries = _entries(rows, index, values)
+    entries = _entries(table, index, values)
     size = 0
     if skipped is None:
-        if not (size := _count_summaries(entries, gaps)) or _subtotals(entries[:-size]):
+        size = _count_summaries(entries, gaps)
+        if _subtotals(entries[: len(entries) - size]):
             entries = _without_subtotals(entries, notes)
             size = _count_summaries(entries, gaps)
         if size:
             _note_summaries(entries[-size].row, size, notes)
     coins = entries[: len(entries) - size]
-    _note_doubts(coins, [row.number for row in rows], skipped or 0, notes)
+    _note_doubts(coins, [row.number for row in table.rows], skipped or 0, notes)
     return [entry.value for entry in coins]
 
 
@@ -92,12 +100,16 @@ def _subtotals(entries: list[Entry], marked: bool = True) -> list[int]:
     group: Number = 0
     size = 0
     with localcontext(prec=MAX_PREC):
-        for at, (_, value, labelled, bare) in enumerate(entries):
-            if value == group and (size > 0 if labelled else size > 1 and (bare or not marked)):
+        for at, entry in enumerate(entries):
+            if (
+                entry.value == group
+                and size > (not entry.labelled)
+                and (entry.labelled or entry.bare or not marked)
+            ):
                 found.append(at)
                 group = size = 0
             else:
-                group, size = group + value, size + 1
+                group, size = group + entry.value, size + 1
     return found
 
 
@@ -122,13 +134,14 @@ def _kind(entry: Entry, above: Fraction, count: int) -> str | None:
 def _count_summaries(entries: list[Entry], gaps: list[int]) -> int:
     """Return how many of the last `entries` are summaries, by both their looks and their values."""
     whole = exact_sum([entry.value for entry in entries])
+    bare = sum([entry.bare for entry in entries])
     for size in range(min(MAX_SUMMARY_ROWS, len(entries) - 1), 0, -1):
         foot, count = entries[-size:], len(entries) - size
         above = whole - exact_sum([entry.value for entry in foot])
         kinds = [_kind(entry, above, count) for entry in foot]
         labelled = any(entry.labelled for entry in foot)
         parted = bool(gaps) and entries[count - 1].row.number < gaps[0] < foot[0].row.number
-        apart = count > 1 and not any(entry.bare for entry in entries[:count])
+        apart = count > 1 and bare == sum(entry.bare for entry in foot)
         looks = (
             entry.labelled
             or (labelled and (names_a_statistic(entry.row) or (kind == "total" and all(kinds))))
@@ -158,10 +171,9 @@ def _note_doubts(coins: list[Entry], lines: list[int], skipped: int, notes: list
         end -= 1
     if len(coins) == len(lines) and not any(entry.bare for entry in coins[:end]):
         odd.update(range(end, len(coins))[:1])
-    odd.update(_subtotals(coins))
     groups = _subtotals(coins, marked=False)
-    if len(groups) > 1 and groups[-1] >= len(coins) - 2:
-        odd.update(groups)
+    ends_table = len(groups) > 1 and groups[-1] >= len(coins) - 2
+    odd.update(at for at in groups if ends_table or coins[at].bare)
     causes = {
         at: f"Read line {coins[at].row.number}, {quoted(coins[at].row.line.text)}, as a coin, "
         "though it may sum up others"
