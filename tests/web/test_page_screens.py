@@ -36,6 +36,16 @@ def test_the_board_and_the_whole_drawing_share_a_projector(page, width, height):
             assert page.locator("#drawing text").evaluate_all(SMALLEST_LABEL) >= 1, title
 
 
+def test_the_drawing_is_laid_out_again_for_a_new_screen(page):
+    page.set_viewport_size({"width": 600, "height": 1000})
+    visit(page, "/#chomp?position=2x3&states=1")
+    expect_ring(page, "3,3")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    wide = "() => { const box = drawing.firstChild.viewBox.baseVal; return box.width > box.height }"
+    page.wait_for_function(wide)
+    assert page.locator("#drawing text").evaluate_all(SMALLEST_LABEL) >= 1
+
+
 def test_the_ring_follows_the_game_and_a_click_plays_to_a_state(page):
     visit(page, "/#chomp?position=2x3&states=1&from=1")
     state(page, "3,1").click()

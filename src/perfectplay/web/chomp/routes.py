@@ -63,7 +63,9 @@ async def explain(
         """Explain from the pool."""
         position, notes = query.read()
         if query.all:
-            limits.at_most(limits.MAX_SQUARES_FOR_ALL, position.squares, "squares", "all=true")
+            limits.at_most(
+                limits.MAX_SQUARES_FOR_ALL, position.squares, "squares", "A list of every answer"
+            )
         oracle = None if proof_for(position) else jobs.oracle(position)
         explanation = explainer.explain(
             position, all_replies=query.all, oracle=oracle, convention=query.convention

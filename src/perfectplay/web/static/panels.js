@@ -50,5 +50,5 @@ byId("panels").addEventListener("click", (event) => {
   const panel = event.target.closest("summary")?.parentElement;
   if (!panel) return;
   event.preventDefault();
-  change({ [panel.id]: panel.open ? undefined : 1 }, true);
+  change({ [panel.id]: panel.open ? undefined : 1, ...(panel.id === "why" && { all: undefined }) }, true);
 });

@@ -16,10 +16,14 @@ const EATEN = "The poison has been eaten, so no state is left to draw.";
 const box = byId("drawing");
 let zoom = 1;
 let trail = []; // The states of the game so far, by their names in the drawing.
-let origin = 0; // The number of the poison's row and column.
+let shown; // The scene that the drawing is of.
+let laidOutFor;
 
 /** Return the parts of the drawing that match `selector`. */
 const parts = (selector) => [...box.querySelectorAll(selector)];
+
+/** Return how many times as wide as high the panel is. It is rounded, since the server lays each shape out afresh. */
+const aspect = () => Math.min(3, Math.max(0.5, box.offsetWidth / box.offsetHeight)).toFixed(1);
 
 /** Turn the server's markup into an element that fills the panel. */
 function pictureOf(svg) {
@@ -30,11 +34,10 @@ function pictureOf(svg) {
 
 /** Return the drawing of the states in the view `graph`, or a sentence on when there will be one. */
 async function drawing({ state, sofar, signal }, graph) {
-  // Few shapes are asked for, since the server lays each one out afresh.
-  const aspect = Math.min(3, Math.max(0.5, box.offsetWidth / box.offsetHeight)).toFixed(1);
-  const answer = await askOnce("chomp/drawing", { ...sofar, view: graph, aspect }, signal);
+  laidOutFor = aspect();
+  const answer = await askOnce("chomp/drawing", { ...sofar, view: graph, aspect: laidOutFor }, signal);
   signal.throwIfAborted();
-  [trail, origin] = [answer.trail, state.notation.origin];
+  trail = answer.trail;
   return [answer.svg ? pictureOf(answer.svg) : make("p", {}, state.rows.length ? TOO_LARGE : EATEN)];
 }
 
@@ -58,6 +61,7 @@ function bringOut() {
 
 /** Fill the panel of the drawing, if it is open. */
 export function showStates(scene) {
+  shown = scene;
   const graph = choice(current(), "graph", GRAPHS);
   for (const button of byId("graphs").children) button.setAttribute("aria-pressed", button.value === graph);
   return showPanel("states", "drawing", () => drawing(scene, graph)).then(() => {
@@ -68,6 +72,7 @@ export function showStates(scene) {
 
 /** Return the bite that turns the state `from` into `to`: it is at the end of the first row that differs. */
 function biteBetween(from, to) {
+  const { origin } = shown.state.notation;
   const after = to.split(",");
   const row = from.split(",").findIndex((length, index) => length !== after[index]);
   return `${row + origin},${Number(after[row] ?? 0) + origin}`;
@@ -101,6 +106,10 @@ byId("graphs").addEventListener("click", ({ target }) => {
 byId("zoom-in").addEventListener("click", () => zoomTo(zoom * ZOOM_STEP));
 byId("zoom-out").addEventListener("click", () => zoomTo(zoom / ZOOM_STEP));
 byId("zoom-fit").addEventListener("click", () => zoomTo(1));
+// Going full screen, or turning a phone, calls for another layout.
+addEventListener("resize", () => {
+  if (box.checkVisibility() && box.querySelector("svg") && aspect() !== laidOutFor) change({}, true);
+});
 // Opening the panel moves it up beside the board.
 byId("states").addEventListener("toggle", ({ target }) => {
   if (target.open && getComputedStyle(byId("panels")).display === "contents") scrollTo(0, 0);
