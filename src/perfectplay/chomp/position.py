@@ -134,8 +134,12 @@ class Position:
     def mirror(self) -> "Position":
         """Return the position with rows and columns swapped, which has the same value."""
         columns: list[int] = []
-        for height in range(len(self.rows), 0, -1):
-            columns += [height] * (self.rows[height - 1] - len(columns))
+        height = len(self.rows)
+        while height:
+            length = self.rows[height - 1]
+            columns += [height] * (length - len(columns))
+            # A run of equal rows is passed at once, since it may be a million long.
+            height = bisect_left(self.rows, -length, 0, height - 1, key=operator.neg)
         return _unchecked(tuple(columns))
 
     def contains(self, other: "Position") -> bool:

@@ -95,9 +95,13 @@ def _columns(table: Table, column: str | None) -> tuple[list[int], str]:
     if _names_rows(table):
         return [at for at, name in enumerate(table.names) if ROW_HEADER.fullmatch(name)], ","
     labels = {at for at, name in enumerate(table.names) if name_key(name) in _NO_ROWS}
-    kept = [at for at in range(table.width) if at not in labels and _has_digits(table.rows, at)]
+    every = range(table.width)
     # Only columns at the ends are labels: one in the middle has lost its numbers.
-    return list(range(kept[0], kept[-1] + 1) if kept else range(table.width)), ","
+    first, last = (
+        next((at for at in order if at not in labels and _has_digits(table.rows, at)), order[0])
+        for order in (every, every[::-1])
+    )
+    return list(range(first, last + 1)), ","
 
 
 def _has_digits(rows: list[Record], index: int) -> bool:

@@ -33,7 +33,7 @@ class StoredOracle(Oracle):
         self.shape, self.losing_count = header.split.shape, header.totals.losing
         self.nbytes = sum(header.file_sizes().values())
         self._files = map_files(folder, header, scattered=not check_all)
-        self._reader = GroupReader(*self._files.arrays, header.key)
+        self._reader = GroupReader(*self._files.arrays, header.split.key)
         self._sizes = [
             [np.array(row) for row in sizes[1:]]
             for sizes in (header.split.top_sizes, header.split.base_sizes)

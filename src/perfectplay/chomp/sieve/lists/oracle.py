@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from perfectplay.chomp.plain.oracle import Counts, Opening, Oracle
+from perfectplay.chomp.plain.oracle import Opening, Oracle
 from perfectplay.chomp.position import Bite, Position
 from perfectplay.chomp.sieve.lists import lookup
 from perfectplay.chomp.sieve.lists.packing import Lists
@@ -31,10 +31,9 @@ class SieveOracle(Oracle):
         lists: Lists,
         losing_count: int,
         fault: Callable[[int], Exception] = _memory_fault,
-        counts: Counts | None = None,
         in_order: Lists | None = None,
     ) -> None:
-        """Answer for `split` from `lists`. With their `counts`, counting need not read them.
+        """Answer for `split` from `lists`.
 
         `in_order` is the same lists, mapped for reading straight through.
         """
@@ -43,7 +42,7 @@ class SieveOracle(Oracle):
         self.indexed = lookup.IndexedLists(
             lists, flatten(split.top_sizes), flatten(split.base_sizes)
         )
-        self._fault, self._counts, self._in_order = fault, counts, in_order
+        self._fault, self._in_order = fault, in_order
 
     def _checked(self, result: int) -> int:
         """Return a kernel's result, unless it is a fault."""
@@ -94,8 +93,6 @@ class SieveOracle(Oracle):
         """Count the losing positions of a box inside `shape`."""
         if Position.bar(rows, cols) == self.shape:
             return self.losing_count
-        if self._counts is not None:
-            return sum(sum(widths[: cols + 1]) for widths in self._counts[: rows + 1])
         return sum(map(len, self._batches(rows, cols)))
 
     def losing_lines(self, rows: int, cols: int, mirrored: bool) -> Iterator[str]:

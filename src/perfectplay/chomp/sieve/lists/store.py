@@ -1,6 +1,5 @@
 """Where finished lists are kept while a shape is solved in memory."""
 
-import hashlib
 import threading
 from typing import NamedTuple
 
@@ -24,19 +23,13 @@ class PackedLists(NamedTuple):
     data: Bytes
 
 
-def split_key(split: Split) -> int:
-    """Return the number that goes into every check of this split's lists."""
-    text = f"{','.join(map(str, split.shape.rows))}/{split.top}"
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
-
-
 class MemoryStore:
     """Lists in one array, which any thread may add to."""
 
     def __init__(self, split: Split, reserve: int) -> None:
         """Make an empty store with room for `reserve` bytes, which cost nothing until used."""
         directory = np.zeros(2 * split.base_count, np.int64)
-        self.lists = Lists(np.empty(reserve, np.uint8), directory, split_key(split), trusted=True)
+        self.lists = Lists(np.empty(reserve, np.uint8), directory, split.key, trusted=True)
         self.used = 0
         self.losing_count = 0
         self._lock = threading.Lock()

@@ -7,7 +7,6 @@ import numpy as np
 from perfectplay.chomp.plain.oracle import Opening
 from perfectplay.chomp.sieve.lists.oracle import SieveOracle
 from perfectplay.chomp.sieve.lists.packing import Lists, write_directory_entries
-from perfectplay.chomp.sieve.lists.store import split_key
 from perfectplay.chomp.sieve.lowlevel.intrinsics import Words
 from perfectplay.chomp.sieve.narrow.engine import NarrowEngine
 from perfectplay.chomp.sieve.narrow.pipeline import pack_base
@@ -21,7 +20,7 @@ def solve_narrow_box(runner: ThreadRunner, with_openings: bool) -> tuple[int, li
     """
     engine, split = cast(NarrowEngine, runner.engine), runner.engine.split
     rows, cols = split.shape.height, split.shape.width
-    lists = Lists(np.empty(0, np.uint8), np.zeros(2 * split.base_count, np.int64), split_key(split))
+    lists = Lists(np.empty(0, np.uint8), np.zeros(2 * split.base_count, np.int64), split.key)
     oracle = SieveOracle(split, lists, 0)
     openings: list[Opening] = []
 

@@ -53,6 +53,14 @@ class Split:
         if not LEAST_TOP <= self.top < len(padded_rows(self.shape)):
             raise ValueError(f"cannot split {self.shape.height} rows after {self.top}")
 
+    @property
+    def key(self) -> int:
+        """The number that goes into every check of this split's lists."""
+        import hashlib
+
+        text = f"{','.join(map(str, self.shape.rows))}/{self.top}"
+        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
+
     def __reduce__(self) -> tuple[type["Split"], tuple[Position, int]]:
         """Tell pickle to leave out the tables."""
         return Split, (self.shape, self.top)

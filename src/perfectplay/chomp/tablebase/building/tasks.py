@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perfectplay.chomp.sieve.lists.packing import Lists, write_directory_entries
-from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists, split_key
+from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists
 from perfectplay.chomp.sieve.narrow.engine import engine_for
 from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
@@ -89,7 +89,7 @@ class Builder:
         offset = header.totals.list_bytes
         with writing_in(self.folder), (self.folder / LISTS).open("r+b") as data:
             directory = np.memmap(self.folder / DIRECTORY, np.int64, "r+")
-            lists = Lists(np.empty(0, np.uint8), np.asarray(directory), split_key(header.split))
+            lists = Lists(np.empty(0, np.uint8), np.asarray(directory), header.split.key)
             data.seek(offset)
             for name, bases, totals in results:
                 path = self.folder / PARTS / name

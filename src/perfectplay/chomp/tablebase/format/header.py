@@ -78,12 +78,6 @@ class Header:
         text = f"{rows} {self.totals.losing} {self.totals.sums[0]} {self.totals.sums[1]}"
         return hashlib.sha256(text.encode()).hexdigest() if self.complete else None
 
-    @property
-    def key(self) -> int:
-        """The number that goes into every check of the lists."""
-        text = f"{','.join(map(str, self.split.shape.rows))}/{self.split.top}"
-        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
-
     def file_sizes(self) -> dict[str, int]:
         """Return the bytes that the header vouches for in each of the other files."""
         return {DIRECTORY: _ENTRY_BYTES * self.split.base_count, LISTS: self.totals.list_bytes}

@@ -63,7 +63,7 @@ def map_lists(folder: Path, header: Header, scattered: bool = False) -> "Lists":
     """Return what `map_files` does, as the kernels take it."""
     from perfectplay.chomp.sieve.lists.packing import Lists
 
-    return Lists(*map_files(folder, header, scattered).arrays, header.key)
+    return Lists(*map_files(folder, header, scattered).arrays, header.split.key)
 
 
 def failed_check(folder: Path, fault: int) -> StorageError:
