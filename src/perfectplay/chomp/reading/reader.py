@@ -18,11 +18,12 @@ from perfectplay.chomp.reading.captions import (
     starts_with_size,
 )
 from perfectplay.errors import InputError, PerfectPlayError
-from perfectplay.tables.lines import Line, clean, filled_lines, note_skipped
+from perfectplay.tables.lines import SAMPLE, Line, clean, filled_lines, note_skipped
 from perfectplay.tables.source import load, offering_sheets
 
 FORMS = ("board", "rows")
 
+_LENGTHS = re.compile(r"\d+[,; \t]+[01,; \t]*[2-9][\d,; \t]*")
 _AS_ROWS = Remedy("form", "reads the numbers as row lengths", "rows")
 _AS_BOARD = Remedy("form", "reads a drawn board", "board")
 
@@ -113,6 +114,8 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 
 def _drawing(block: list[Line], form: str | None) -> _Drawing | None:
     """Return the board in `block`, if it holds one."""
+    if form is None and len(block) > SAMPLE and _LENGTHS.fullmatch(block[SAMPLE // 2].text):
+        return None  # A long list, quickly.
     block = [drawn_part(line) for line in block]
     texts = set(filter(is_prose, block))
     comments = comments_among([line for line in block if line not in texts])
@@ -160,7 +163,7 @@ def _sort_out(lines: list[Line], form: str | None) -> tuple[list[_Drawing], list
     found = [_drawing(block, form) for block in blocks]
     plain = [line for block, each in zip(blocks, found, strict=True) if not each for line in block]
     bare = map(drawn_part, plain)
-    numbers = [line.text for line in bare if not (is_prose(line) or _all_hashed([line]))]
+    numbers = (line.text for line in bare if not (is_prose(line) or _all_hashed([line])))
     if form is None and any(re.search(r"[^01\s,;]", text) for text in numbers):
         found = [None if each and _suits_a_list(each) else each for each in found]
     elif form is None and any(found):
@@ -221,7 +224,7 @@ def _read_lines(
 
 def _may_be_drawn(lines: list[Line]) -> bool:
     """Say whether several lines of row lengths are 0s and 1s, but for a poison in one corner."""
-    grid = drawings.grid_of(lines) if len(lines) > 1 else None
+    grid = drawings.grid_of(lines) if 1 < len(lines) <= SAMPLE else None
     return grid is not None and any(
         drawings.is_binary([ends[0][1:], *ends[1:]]) for ends in (grid, grid[::-1])
     )
