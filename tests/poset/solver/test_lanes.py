@@ -1,5 +1,6 @@
 from random import Random
 
+import numpy as np
 import pytest
 from poset_orders import box, chain, graph, random_order
 
@@ -7,7 +8,7 @@ from perfectplay.poset.solver.diagram import diagram_of
 from perfectplay.poset.solver.lanes import passes, tables
 from perfectplay.poset.solver.lanes.nodes import Nodes
 from perfectplay.poset.solver.lanes.passes import CompiledValues
-from perfectplay.poset.solver.lanes.plan import in_stretches, plans_for
+from perfectplay.poset.solver.lanes.plan import Planner, address_type, best_plan
 from perfectplay.poset.solver.numbering import numberings
 from perfectplay.poset.solver.plain import PlainValues, all_positions
 from perfectplay.progress import unreported
@@ -32,10 +33,18 @@ def test_any_numbering_and_any_cut_agree_with_the_plain_method(above, monkeypatc
     for elements in numberings(above):
         diagram = diagram_of(above, elements, 10**5)
         assert diagram.positions == len(positions)
-        plans = plans_for(Nodes(diagram), 1)
+        plans = Planner(Nodes(diagram), 1, rng.choice([1, 500, 10**6])).plans()
         for plan in (plans[0], plans[-1], *rng.choices(plans, k=3)):
-            twin, plan = rng.choice(twins), in_stretches(plan, rng.choice([1, 500, 10**6]))
+            twin = rng.choice(twins)
             found = CompiledValues(plan, twin.ceiling, rng.choice([1, 3]), unreported)
             assert +found.counts == +twin.counts
             for position in rng.choices(positions, k=100):
                 assert found.value(position) == twin.value(position)
+
+
+def test_addresses_of_64_bits(monkeypatch):
+    assert (address_type(2**26 - 1), address_type(2**26)) == (np.uint32, np.uint64)
+    monkeypatch.setattr(tables, "address_type", lambda words: np.uint64)
+    above = box(4, 4, 4)
+    plan = best_plan(diagram_of(above, next(numberings(above)), 10**5), 1, 1, 1e9)
+    assert CompiledValues(plan, 1, 1, unreported).counts[0] == 19_675

@@ -74,8 +74,7 @@ def _compiled(part: Sized, ceiling: int, jobs: int, room: float) -> Method:
     def planned(diagram: Diagram) -> Method:
         """Cost the best plan for one numbering."""
         held = NODE_BYTES * len(diagram.step)
-        if not (plan := best_plan(diagram, ceiling, jobs, room - held)):
-            return Method(part, math.inf, least)
+        plan = best_plan(diagram, ceiling, jobs, room - held)
         return Method(part, plan.total_seconds(ceiling) / jobs, plan.nbytes(ceiling) + held, plan)
 
     best, spare_nodes = planned(part.diagram), 2 * MOST_OTHER_NODES

@@ -1,7 +1,7 @@
 """The kernel that solves batches: up to 64 tops of one wave, whose blocks are of one kind.
 
-Each top has a lane. Its row is gathered from the blocks that its moves lead to, one part for each
-kind of them, and ends with its own block. Turning the rows over gives a word for each position.
+Each top has a lane. Its row is gathered from the positions that moves in the top lead to, one part
+for each node, and ends with its own block. Turning the rows over gives a word for each position.
 
     lane 0   | a0 a1 .. | b0 b1 .. | own0 own1 .. |          word a0     | lane 63 .. lane 0 |
     lane 1   | a0 a1 .. | b0 b1 .. | own0 own1 .. |    ->    word a1     | lane 63 .. lane 0 |
@@ -30,6 +30,8 @@ class Blocks(NamedTuple):
     """What is known of each kind of block."""
 
     size: Array
+    step: Array
+    """Its first element. Those of its tops all come before."""
     width: Array
     """The number of moves that are listed for each of its positions."""
     first_move: Array
@@ -65,10 +67,10 @@ def _turn_over(words: Array, spare: Array, length: int) -> None:
 
 
 @inlined
-def _move_tops(stretches: Stretches, tops: Array, moved: Array) -> None:
-    """Write in each row of `moved` the address of one of `tops` after each of its moves."""
+def _move_tops(stretches: Stretches, tops: Array, elements: int, moved: Array) -> None:
+    """Write in each row of `moved` the address of one of `tops` after taking each element."""
     for lane in range(len(tops)):
-        for element in range(moved.shape[1]):
+        for element in range(elements):
             moved[lane, element] = 0
         address, state = tops[lane], index(0)
         for _ in range(stretches.depth):
@@ -80,30 +82,61 @@ def _move_tops(stretches: Stretches, tops: Array, moved: Array) -> None:
                 rows -= half
             address -= stretches.address[index(row)]
             state = index(stretches.onward[index(row)])
-            for element in range(moved.shape[1]):
+            for element in range(elements):
                 moved[lane, element] += stretches.moved[index(row), element]
 
 
 @inlined
+def _window(bits: Array, start: Any, word: Any) -> Any:
+    """Read one `word` of the bits from `start` on."""
+    first, shift = (start >> index(6)) + word, start & index(63)
+    return bits[first] >> shift | bits[first + index(1)] << index(1) << (index(63) - shift)
+
+
+@inlined
 def _gather(bits: Array, tops: Array, moved: Array, parts: Array, rows: Array, length: int) -> None:
-    """OR into `rows`, each of `length` words, the blocks that the moves of `tops` lead to."""
-    sources, targets = np.empty(LANES + 1, np.uint64), np.empty(LANES + 1, np.uint64)
-    for element in range(moved.shape[1]):
+    """OR into `rows`, each of `length` words, the positions that moves in `tops` lead to."""
+    sources, targets = np.empty(LANES, np.uint64), np.empty(LANES, np.uint64)
+    for element in range(len(parts)):
         # Which lanes have the element cannot be foreseen, so they are listed with no branch.
         count = index(0)
         for lane in range(len(tops)):
             sources[count], targets[count] = moved[lane, element], lane * length + parts[element, 0]
-            count += index(moved[lane, element] != tops[lane])
+            count += index(moved[lane, element] != index(tops[lane]) * index(LANES))
         words = index(parts[element, 1])
         if words < VECTOR_WORDS:
             for word in range(words):
                 for each in range(count):
-                    rows[targets[each] + word] |= bits[sources[each] + word]
+                    rows[targets[each] + word] |= _window(bits, sources[each], word)
         else:
             for each in range(count):
                 target, source = targets[each], sources[each]
                 for word in range(words):
-                    rows[target + word] |= bits[source + word]
+                    rows[target + word] |= _window(bits, source, word)
+
+
+@inlined
+def _decide(blocks: Blocks, kind: int, turned: Array) -> None:
+    """Set each word of the own block in `turned` to the lanes in which that position loses."""
+    moves, move, width = blocks.moves, blocks.first_move[kind], blocks.width[kind]
+    for position in range(blocks.size[kind]):
+        won = index(0)
+        for column in range(width):
+            won |= turned[moves[index(move + column)]]
+        turned[index(LANES * blocks.own[kind] + position)] = ~won
+        move += width
+
+
+@inlined
+def _store(turned: Array, words: int, spare: Array, tops: Array, bits: Array) -> None:
+    """Turn a block of so many `words` back, and write each lane in `bits`. It spoils `turned`."""
+    for word in range(words):
+        for bit in range(LANES):
+            spare[index(bit * words + word)] = turned[index(LANES * word + bit)]
+    _turn_over(spare, turned, words)
+    for lane in range(len(tops)):
+        for word in range(words):
+            bits[index(tops[lane] + word)] = spare[index(LANES * word + lane)]
 
 
 @kernel
@@ -115,12 +148,12 @@ def solve_batches(
     A batch is its kind of block, its first place in `tops`, and its number of lanes. If `valued` is
     not empty, the positions in it stay unset.
     """
-    longest, moves = 0, blocks.moves
+    longest = 0
     for batch in range(len(batches)):
         kind = batches[batch, 0]
         longest = max(longest, blocks.own[kind] + (blocks.size[kind] + LANES - 1) // LANES)
     rows, spare = np.empty(LANES * longest, np.uint64), np.empty(LANES * longest, np.uint64)
-    moved = np.empty((LANES, blocks.parts.shape[1]), np.uint32)
+    moved = np.empty((LANES, blocks.parts.shape[1]), stretches.moved.dtype)
     for batch in range(len(batches)):
         kind, first = batches[batch, 0], batches[batch, 1]
         lanes = tops[first : first + batches[batch, 2]]
@@ -128,25 +161,11 @@ def solve_batches(
         length = own + words
         for word in range(LANES * length):
             rows[word] = 0
-        _move_tops(stretches, lanes, moved)
-        _gather(bits, lanes, moved, blocks.parts[kind], rows, length)
+        _move_tops(stretches, lanes, blocks.step[kind], moved)
+        _gather(bits, lanes, moved, blocks.parts[kind, : blocks.step[kind]], rows, length)
         for lane in range(len(lanes) if len(valued) else 0):
             for word in range(words):
                 rows[index(lane * length + own + word)] = valued[index(lanes[lane] + word)]
         _turn_over(rows, spare, length)
-
-        move, width = blocks.first_move[kind], blocks.width[kind]
-        for position in range(blocks.size[kind]):
-            won = index(0)
-            for column in range(width):
-                won |= rows[moves[index(move + column)]]
-            rows[index(LANES * own + position)] = ~won
-            move += width
-
-        for word in range(words):
-            for bit in range(LANES):
-                spare[index(bit * words + word)] = rows[index(LANES * (own + word) + bit)]
-        _turn_over(spare, rows, words)
-        for lane in range(len(lanes)):
-            for word in range(words):
-                bits[index(lanes[lane] + word)] = spare[index(LANES * word + lane)]
+        _decide(blocks, kind, rows)
+        _store(rows[LANES * own :], words, spare, lanes, bits)

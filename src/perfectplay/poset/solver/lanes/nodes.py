@@ -1,6 +1,5 @@
 """A diagram as arrays, and the counts that planning and tables both need."""
 
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,54 +23,54 @@ def starts_of(lengths: Array) -> Array:
 
 
 class Nodes:
-    """The nodes of a diagram. A cut is a number of steps: it parts them from those that follow."""
+    """The nodes of a diagram. A cut is a size: a path ends at its first node that is no larger."""
+
+    size: Array
+    """The number of paths from each node to the end."""
+    left: Array
+    """The number of elements that are undecided there."""
+    waves: Array
+    """How many different numbers of elements the paths to it can have kept."""
 
     def __init__(self, diagram: Diagram) -> None:
-        """Convert `diagram`, and count the paths below each node."""
+        """Convert `diagram`."""
         self.elements, self.count = diagram.elements, len(diagram.elements)
         self.step, self.without, self.kept = (
             np.array(each, np.uint32) for each in (diagram.step, diagram.without, diagram.kept)
         )
+        self.paths = np.array(diagram.paths, np.int64)
         by_step = np.argsort(self.step, kind="stable")
-        self.at_step = np.split(by_step, np.cumsum(np.bincount(self.step, minlength=self.count)))
-        self.size = self.weigh(self.count, np.ones(len(self.step), np.int64))
-        self.left = np.zeros_like(self.size)  # The number of undecided elements.
-        for nodes in reversed(self.at_step[: self.count]):
+        self._at_step = np.split(by_step, np.cumsum(np.bincount(self.step)))[: self.count]
+
+        self.size, self.left = np.ones_like(self.paths), np.zeros_like(self.paths)
+        for nodes in reversed(self._at_step):
+            self.size[nodes] = self.size[self.without[nodes]] + self.size[self.kept[nodes]]
             self.left[nodes] = 1 + self.left[self.kept[nodes]]
-
-    def weigh(self, cut: int, ends: Array) -> Array:
-        """Return for each node the sum of `ends` over the nodes at which its paths cross `cut`."""
-        weights = ends.copy()
-        for nodes in reversed(self.at_step[:cut]):
-            weights[nodes] = weights[self.without[nodes]] + weights[self.kept[nodes]]
-        return weights
-
-    def spread(self, cut: int, starts: Array) -> Iterator[Array]:
-        """Yield for each cut after `cut` how many paths from `starts` cross it at each node.
-
-        It is the same array each time.
-        """
-        paths = np.zeros(len(self.step), np.int64)
-        paths[starts] = 1
-        for nodes in self.at_step[cut : self.count]:
-            np.add.at(paths, self.without[nodes], paths[nodes])
-            np.add.at(paths, self.kept[nodes], paths[nodes])
-            paths[nodes] = 0
-            yield paths
-
-    def crossings(self) -> Iterator[tuple[Array, Array, Array]]:
-        """Yield for each cut from 1 on: its nodes, the paths to each, and the waves that they span.
-
-        A path's wave is the number of elements that it keeps.
-        """
-        fewest, most = np.full(len(self.step), self.count), np.zeros(len(self.step), np.int64)
+        fewest, most = np.full_like(self.paths, self.count), np.zeros_like(self.paths)
         fewest[ROOT] = 0
-        for nodes, paths in zip(self.at_step, self.spread(0, np.array([ROOT])), strict=False):
+        for nodes in self._at_step:
             for more, onward in enumerate((self.without[nodes], self.kept[nodes])):
                 np.minimum.at(fewest, onward, fewest[nodes] + more)
                 np.maximum.at(most, onward, most[nodes] + more)
-            crossed = np.flatnonzero(paths > 0)
-            yield crossed, paths[crossed], most[crossed] - fewest[crossed] + 1
+        self.waves = most - fewest + 1
+
+    def weigh(self, cut: int, ends: Array) -> Array:
+        """Return for each node the sum of `ends` over the nodes at which `cut` ends its paths."""
+        weights = ends.copy()
+        for nodes in reversed(self._at_step):
+            nodes = nodes[self.size[nodes] > cut]
+            weights[nodes] = weights[self.without[nodes]] + weights[self.kept[nodes]]
+        return weights
+
+    def ends(self, cut: int) -> tuple[Array, Array]:
+        """Return the nodes at which `cut` ends paths from the root, and how many end at each."""
+        before = np.flatnonzero(self.size > cut)
+        onward = np.concatenate([[ROOT], self.without[before], self.kept[before]])
+        paths = np.concatenate([[1], self.paths[before], self.paths[before]])
+        is_end = self.size[onward] <= cut
+        counts = np.bincount(onward[is_end], paths[is_end])  # Floats are exact up to 2^53.
+        nodes = np.flatnonzero(counts > 0)
+        return nodes, counts[nodes].astype(np.int64)
 
     def undecided(self, nodes: Array) -> Array:
         """Return a row for each of `nodes`, with the steps of its set, padded with `count`."""

@@ -20,7 +20,7 @@ COUNTED_WORDS = 1 << 20
 
 def _waves(tables: Tables, jobs: int) -> Iterator[list[tuple[Array, float]]]:
     """Yield the tasks of each wave, which need none of one another, as (batches, cost)."""
-    blocks, elements = tables.blocks, tables.blocks.parts.shape[1]
+    blocks = tables.blocks
     starts = starts_of(tables.groups.ravel())[:-1].reshape(tables.groups.shape)
     for counts, first_tops in zip(tables.groups, starts, strict=True):
         pieces = (counts + LANES - 1) // LANES
@@ -29,7 +29,9 @@ def _waves(tables: Tables, jobs: int) -> Iterator[list[tuple[Array, float]]]:
         lanes = np.minimum(counts[kinds] - before, LANES)
         batches = np.stack([kinds, first_tops[kinds] + before, lanes], axis=1)
         sizes = blocks.size[kinds]
-        costs = (sizes + LANES) * blocks.width[kinds] + lanes * elements * (4 + sizes // 128)
+        costs = (sizes + LANES) * blocks.width[kinds] + lanes * blocks.step[kinds] * (
+            4 + sizes // 128
+        )
         share = min(max(costs.sum() / (4 * jobs), LEAST_TASK), MOST_TASK)
         yield [(batches[a:b], float(costs[a:b].sum())) for a, b in runs(costs, share)]
 
@@ -50,9 +52,10 @@ class CompiledValues:
     def __init__(self, plan: Plan, ceiling: int, jobs: int, report: Progress) -> None:
         """Carry out `plan` on `jobs` threads. A `ceiling` of 1 asks only who wins."""
         self.ceiling, self.counts = ceiling, Counter[int]()
-        self._nodes, self._cut = plan.nodes, plan.cuts[-1]
+        self._nodes = plan.nodes
         self._valued = np.empty(0, np.uint64)  # The positions whose value is below the ceiling.
-        self._digits = np.zeros(((ceiling - 1).bit_length(), plan.words), np.uint64)
+        words = plan.words + 1  # A window may read one past the end.
+        self._digits = np.zeros(((ceiling - 1).bit_length(), words), np.uint64)
         report(0.0)
         pool = ThreadPoolExecutor(jobs, "poset")
 
@@ -63,7 +66,7 @@ class CompiledValues:
 
         try:
             tables = tables_for(plan, run)
-            self._links = [each.tolist() for each in tables.links]
+            self._links = [each.tolist() for each in tables.links[:4]]
             self._solve(tables, list(_waves(tables, jobs)), pool, report)
         finally:  # A task is short, unless it is compiling.
             pool.shutdown(wait=False, cancel_futures=True)
@@ -109,7 +112,7 @@ class CompiledValues:
         node, place = ROOT, 0
         while node:
             if position >> self._nodes.elements[steps[node]] & 1:
-                place += skipped[node] * (LANES if steps[node] < self._cut else 1)
+                place += skipped[node]
                 node = kept[node]
             else:
                 node = without[node]

@@ -9,7 +9,7 @@ import numpy as np
 from perfectplay.poset.solver.diagram import ROOT
 from perfectplay.poset.solver.lanes.batch_kernel import Blocks
 from perfectplay.poset.solver.lanes.nodes import LANES, Array, Nodes, starts_of, words_for
-from perfectplay.poset.solver.lanes.plan import Plan
+from perfectplay.poset.solver.lanes.plan import Plan, address_type
 from perfectplay.poset.solver.lanes.tables_kernel import (
     Columns,
     Links,
@@ -29,7 +29,7 @@ class Tables(NamedTuple):
     """All that the passes need."""
 
     links: Links
-    """The diagram, with addresses in words up to the cut and in bits after it."""
+    """The diagram, with addresses in bits. Each block begins a word."""
     stretches: Stretches
     blocks: Blocks
     tops: Array
@@ -46,15 +46,15 @@ def runs(costs: Array, share: float) -> list[tuple[int, int]]:
 
 def _stretches(nodes: Nodes, links: Links, cuts: list[int]) -> tuple[Stretches, Array]:
     """Tabulate the top. Also return for each kind of block its node after each move, and none."""
-    width = cuts[-1] + 1
-    steps = np.array([*range(cuts[-1]), nodes.count], np.uint32)
+    width = nodes.count + 1
+    steps = np.arange(width, dtype=np.uint32)
     after, states = np.full((1, width), ROOT, np.uint32), 0
-    tables: list[Array] = []
-    lengths, waves, onward = [], [], []
+    lengths, tables, waves, onward = [], [], [], []
     for cut in cuts:
         starts, states = after[:, -1], states + len(after)
         lengths.append(nodes.weigh(cut, np.ones_like(nodes.size))[starts])
-        table, ends = np.empty((2, lengths[-1].sum(), width), np.uint32)
+        table = np.empty((lengths[-1].sum(), width), links.skipped.dtype)
+        ends = np.empty(table.shape, np.uint32)
         columns = Columns(
             np.arange(len(after) + 1) * width,
             np.tile(steps, len(after)),
@@ -63,16 +63,17 @@ def _stretches(nodes: Nodes, links: Links, cuts: list[int]) -> tuple[Stretches, 
         )
         follow_moves(links, cut, columns, 0, len(after), table.ravel(), ends.ravel())
         # A move in the stretch changes the address exactly where the path keeps its element.
-        own = slice(cuts[len(tables) - 1] if tables else 0, cut)
-        waves.append((table[:, own] != table[:, -1:]).sum(axis=1))
+        in_stretch = steps >= np.repeat(nodes.step[starts], lengths[-1])[:, None]
+        waves.append((in_stretch & (table != table[:, -1:])).sum(axis=1))
         _, example, state = np.unique(ends[:, -1], return_index=True, return_inverse=True)
-        onward.append(state + (states if cut < cuts[-1] else 0))
+        onward.append(state + (states if cut > cuts[-1] else 0))
         after = ends[example]
-        tables.append(table.copy())
+        tables.append(table)
+    del ends
     moved = np.concatenate(tables)
     stretches = Stretches(
         starts_of(np.concatenate(lengths)),
-        moved[:, -1].copy(),
+        (moved[:, -1] // LANES).astype(np.uint32),
         np.concatenate(waves, dtype=np.uint32, casting="unsafe"),
         np.concatenate(onward, dtype=np.uint32, casting="unsafe"),
         moved,
@@ -84,7 +85,7 @@ def _stretches(nodes: Nodes, links: Links, cuts: list[int]) -> tuple[Stretches, 
 def _blocks(nodes: Nodes, links: Links, after: Array, run: Run) -> Blocks:
     """Tabulate each kind of block, from the rows `after` that `_stretches` gave."""
     own, reached = after[:, -1], after[:, :-1]
-    # Moves of the top that lead to the same kind of block share one part of a lane's row.
+    # Moves of the top that lead to the same node share one part of a lane's row.
     by_node = np.argsort(reached, axis=1)
     distinct = np.take_along_axis(reached, by_node, axis=1)
     is_new = np.diff(distinct, axis=1, prepend=-1) != 0
@@ -116,24 +117,25 @@ def _blocks(nodes: Nodes, links: Links, after: Array, run: Run) -> Blocks:
 
     def fill(first: int, last: int) -> None:
         """Fill in the `moves` of some kinds of block."""
-        follow_moves(links, nodes.count, columns, first, last, moves[first_move[first] :], NOTHING)
+        follow_moves(links, 1, columns, first, last, moves[first_move[first] :], NOTHING)
 
     run(fill, runs(widths * sizes, TASK_MOVES))
-    return Blocks(sizes, widths, first_move, moves, parts, part_ends[:, -1].copy())
+    return Blocks(sizes, nodes.step[own], widths, first_move, moves, parts, part_ends[:, -1].copy())
 
 
 def tables_for(plan: Plan, run: Run) -> Tables:
     """Make the tables of `plan`."""
     nodes, cut = plan.nodes, plan.cuts[-1]
-    words = nodes.weigh(cut, words_for(nodes.size))
-    skipped = np.where(nodes.step < cut, words[nodes.without], nodes.size[nodes.without])
-    links = Links(nodes.step, nodes.without, nodes.kept, skipped.astype(np.uint32))
+    padded = LANES * nodes.weigh(cut, words_for(nodes.size))
+    skipped = np.where(nodes.size > cut, padded[nodes.without], nodes.size[nodes.without])
+    skipped = skipped.astype(address_type(plan.words))
+    links = Links(nodes.step, nodes.without, nodes.kept, skipped, nodes.size)
     stretches, after = _stretches(nodes, links, plan.cuts)
     blocks = _blocks(nodes, links, after, run)
 
     heads = stretches.address[: stretches.first_row[1]]
     pieces = runs(np.diff(heads, append=plan.words), TASK_MOVES)
-    groups = np.zeros((cut + 1, len(after)), np.int64)
+    groups = np.zeros((nodes.count + 1, len(after)), np.int64)
     for first, last in pieces:
         sort_tops(stretches, first, last, groups, NOTHING)
     places = starts_of(groups.ravel())

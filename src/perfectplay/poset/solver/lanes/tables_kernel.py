@@ -15,6 +15,7 @@ class Links(NamedTuple):
     without: Array
     kept: Array
     skipped: Array
+    size: Array
 
 
 class Columns(NamedTuple):
@@ -39,14 +40,14 @@ def follow_moves(
     A row has the address of the path after each move of `columns`, whose last must change nothing.
     If `ends` is not empty, it gets the node at which each of those ends.
     """
-    step, without, kept, skipped = links
-    widest, begin = 0, cut
+    step, without, kept, skipped, size = links
+    widest, deepest = 0, 0
     for index in range(first, last):
         widest = max(widest, columns.starts[index + 1] - columns.starts[index])
-        begin = min(begin, step[columns.node[columns.starts[index + 1] - 1]])
+        deepest = max(deepest, min(size[columns.node[columns.starts[index + 1] - 1]], step[0]))
     # A stack of the paths that are begun, the next in the order of addresses on top.
-    nodes = np.empty((cut - begin + 1, widest), np.uint32)
-    addresses = np.empty((cut - begin + 1, widest), np.uint32)
+    nodes = np.empty((deepest + 1, widest), np.uint32)
+    addresses = np.empty((deepest + 1, widest), table.dtype)
     written = 0
     for index in range(first, last):
         start = columns.starts[index]
@@ -56,8 +57,8 @@ def follow_moves(
             nodes[0, column] = columns.node[start + column]
             addresses[0, column] = columns.address[start + column]
         while depth >= 0:
-            now = step[nodes[depth, width - 1]]
-            if now >= cut:
+            own = nodes[depth, width - 1]
+            if size[own] <= cut:
                 for column in range(width):
                     table[np.uint64(written + column)] = addresses[depth, column]
                 for column in range(width if len(ends) else 0):
@@ -65,6 +66,7 @@ def follow_moves(
                 written += width
                 depth -= 1
                 continue
+            now = step[own]
             for column in range(width):
                 node, address = nodes[depth, column], addresses[depth, column]
                 if step[node] != now:  # The move has taken this element with one below it.
@@ -79,18 +81,18 @@ def follow_moves(
 
 
 class Stretches(NamedTuple):
-    """The tops. Each is one row from every stretch, and a state is a node at the start of one."""
+    """The tops. Each is one row from every stretch; a state is a node at which a stretch begins."""
 
     first_row: Array
     """For each state, where its rows begin. State 0 is the root."""
     address: Array
-    """For each row, what it adds to the address of a top."""
+    """For each row, what it adds to the address of a top, in words."""
     wave: Array
     """For each row, the number of elements that it keeps."""
     onward: Array
     """For each row, the next state; in the last stretch, the kind of block."""
     moved: Array
-    """For each row and each element of the top, `address` after taking that element."""
+    """For each row and each element, what it adds after that element is taken, in bits."""
     depth: int
     """The number of stretches."""
 
