@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -110,3 +111,10 @@ def test_nothing_waits_for_more_than_it_needs(count, rules, unused):
     subprocess.run(
         [sys.executable, "-c", f"{solving}; assert '{unused}' not in sys.modules"], check=True
     )
+
+
+def test_a_circle_is_drawn_with_the_place_of_each_coin(cli, tmp_path):
+    drawing = tmp_path / "ring.svg"
+    assert cli("coins", "draw", *ROW, "--circle", "--view=row", "-o", drawing).status == 0
+    texts = re.findall(r"<text[^>]*>([^<]*)", drawing.read_text("utf-8"))
+    assert list(map(int, texts)) == [each for at, coin in enumerate(ROW, 1) for each in (coin, at)]

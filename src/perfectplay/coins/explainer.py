@@ -143,7 +143,7 @@ def result(solution: Solution) -> str:
 def verdict(row: Row, solution: Solution) -> str:
     """Say how `row` ends with perfect play."""
     first, second = format_number(solution.first), format_number(solution.second)
-    play = "greedy against perfect play" if row.rules.greedy[0] else "perfect play against greedy"
+    play = f"{row.rules.first} play against {row.rules.against} play"
     play = ("perfect play", play, "greedy play")[sum(row.rules.greedy)]
     return (
         f"With {play} on {'the circle ' * row.is_ring}{row}, the first player gets {first} "

@@ -1,5 +1,7 @@
 """The words for a variant: its rules, its recurrence, and the reason for a move."""
 
+from dataclasses import replace
+
 from perfectplay.coins.exact import format_number, from_units
 from perfectplay.coins.rules import Rules
 from perfectplay.coins.variants.moves import Take
@@ -38,7 +40,8 @@ def statement(rules: Rules) -> str:
         )
     if any(rules.greedy):
         who = "Each" if all(rules.greedy) else "The first" if rules.greedy[0] else "The second"
-        sentences.append(f"{who} player is greedy, and {greed(rules)}.")
+        met = replace(rules, circle=rules.circle and rules.greedy[0])  # The second meets only rows.
+        sentences.append(f"{who} player is greedy, and {greed(met)}.")
     return " ".join(sentences)
 
 

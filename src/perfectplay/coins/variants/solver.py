@@ -75,8 +75,8 @@ def check_size(layout: Layout, kept: int | None = None) -> None:
             f"These rules take at most {limit:,} coins"
             f"{' when sums may pass 100 bits' * (kind == 'object')}, and there are {count:,}."
         )
-    # Beside the tables, each window holds up to K diagonals, which share any long numbers.
-    windows = (3 if rules.circle else 1) * layout.most * count * min(size, 16)
+    # Beside the tables, a ring has two blocks of K turned diagonals, which share any long numbers.
+    windows = 2 * rules.circle * layout.most * count * min(size, 16)
     needed = _cells(layout, kept) * size * (1 + any(layout.greedy)) + windows
     if needed > available_memory():
         raise TooLargeError(

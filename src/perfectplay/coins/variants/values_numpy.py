@@ -6,7 +6,8 @@ from the right, and to those with the same stop, by taking from the left.
 """
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
+from math import isqrt
 
 import numpy as np
 
@@ -18,17 +19,17 @@ from perfectplay.progress import Progress
 
 
 class _Window:
-    """The least of the last `size` diagonals, cell by cell, in three passes a diagonal.
+    """The least of the last `size` diagonals, cell by cell, in a few passes a diagonal.
 
     The diagonals come in blocks of `size`. A window is the start of the present block, whose
-    least is kept up to date, and the end of the one before, whose leasts are found all at once.
+    least is kept up to date, and the end of the one before, whose leasts are found backwards.
     """
 
     def __init__(self, size: int, by_stop: bool) -> None:
         """Line the diagonals up by their last cells if `by_stop`, and else by their first."""
         self._size, self._by_stop = size, by_stop
         self._block: list[Array] = []
-        self._ends: list[Array] = []
+        self._ends: Iterator[Array] | None = None
 
     def _lesser(self, newer: Array, older: Array) -> Array:
         """Return the least of two diagonals, on the cells of the `newer`, which has no more."""
@@ -36,14 +37,26 @@ class _Window:
         least: Array = np.minimum(newer, shared)
         return least
 
+    def _leasts(self, block: list[Array]) -> Iterator[Array]:
+        """Yield the least of `block`, then of it without its first diagonal, and so on.
+
+        They are found in the opposite order. To keep them all would take as much memory as the
+        block, so only about √K are kept, and those between are found again as they are needed.
+        """
+        newest_first, step = block[::-1], isqrt(len(block))
+        kept = list(islice(accumulate(newest_first, self._lesser), 0, None, step))
+        for at in reversed(range(0, len(block), step)):
+            between = newest_first[at + 1 : at + step]
+            yield from reversed(list(accumulate(between, self._lesser, initial=kept.pop())))
+
     def push(self, diagonal: Array) -> Array:
         """Add the next `diagonal`, and return the least of the window that ends with it."""
         self._block.append(diagonal)
         if len(self._block) == self._size:
-            self._ends, self._block = list(accumulate(reversed(self._block), self._lesser)), []
-            return self._ends.pop()
+            self._ends, self._block = self._leasts(self._block), []
+            return next(self._ends)
         self._least: Array = self._lesser(diagonal, self._least) if self._block[1:2] else diagonal
-        return self._lesser(self._least, self._ends.pop()) if self._ends else self._least
+        return self._lesser(self._least, next(self._ends)) if self._ends else self._least
 
 
 class NumpyTable(Values):
