@@ -18,6 +18,8 @@ WINNING_MARK = "W"
 _DESCRIBED = re.compile(r"(?i)\s*(?:the (\d+x\d+) bar|rows:? (\d[^:]*))(?:: the player .*)?\s*")
 _IN_CODE = re.compile(r'\s*(?:Position\((?:rows=)?(.*)\)|\{.*?"rows": (\[[^]]*\]).*\})\s*')
 _REPEATED = re.compile(r"(\d{1,7}) \((\d{1,7}) times\)")
+MOST_DIGITS = 18
+
 _SPELLINGS = "write a bar such as 4x7, or row lengths such as 8,8,4"
 
 
@@ -39,7 +41,7 @@ def parse_number(word: str) -> int:
         digits = _tidy(word).removesuffix(".0")  # As a table of floats writes it.
         if not re.fullmatch(r"[+-]?\d+", digits):
             raise InputError(f"{quoted(word)} is not a whole number.")
-    if len(digits) > 18:
+    if len(digits) > MOST_DIGITS:
         raise InputError(f"{quoted(word)} is far too large.")
     return int(digits)
 
@@ -94,11 +96,13 @@ def parse_position(
         raise InputError(Advice(f"A bar has two sides, and {quoted(box)} has more", remedy))
     is_bar = len(sides) == 2
     words = sides if is_bar else _words(tidy)
-    if not all(word.isdecimal() or re.search(r"\d", word) for word in words) or len(sides) > 2:
+    odd = [word for word in words if not word.isdecimal()]
+    if not all(re.search(r"\d", word) for word in odd) or len(sides) > 2:
         raise InputError(f"{quoted(text.strip())} is not a position: {_SPELLINGS}.")
     if not is_bar and re.search(r"\d,0\d\d\b", tidy):
         raise InputError(f"Write {quoted(text.strip())} without a comma between the thousands.")
-    numbers = [parse_number(word) for word in words]
+    plain = not odd and max(map(len, words)) <= MOST_DIGITS  # There may be a million of them.
+    numbers = list(map(int if plain else parse_number, words))
     if not is_bar and len(numbers) == 2 and not re.search(r"[\[(]|\d[\"' ]*[,;][\"' ]*\S", text):
         first, second = numbers
         if not pair_is_bar:

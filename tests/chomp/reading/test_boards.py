@@ -9,7 +9,8 @@ from workbooks import ods, xlsx
 
 from perfectplay import InputError, PerfectPlayError
 from perfectplay.chomp import Convention, Position, notation
-from perfectplay.chomp.reading.reader import read_position, read_positions
+from perfectplay.chomp.reading.documents import read_positions
+from perfectplay.chomp.reading.reader import read_position
 
 INPUTS = Path(__file__).parents[2] / "inputs"
 CONVENTIONS = [Convention(corner, n) for corner in ("top-left", "bottom-left") for n in (0, 1)]

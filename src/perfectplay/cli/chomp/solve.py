@@ -7,7 +7,6 @@ import typer
 
 from perfectplay.chomp import notation
 from perfectplay.chomp.convention import Convention
-from perfectplay.chomp.reading.reader import read_positions
 from perfectplay.chomp.solver.positions import solve_all
 from perfectplay.chomp.solver.solution import Solution
 from perfectplay.chomp.values.costs import BEYOND_LIMIT, REMOTENESS_BEYOND_LIMIT
@@ -62,6 +61,8 @@ def solve(
         raise InputError("Give either a position or --file, not both.")
     several = file is not None or cases or column is not None or sheet is not None
     if several:
+        from perfectplay.chomp.reading.documents import read_positions
+
         data = joined(position) if file is None else read_bytes(file)
         readings = read_positions(
             data, form=form, cases=cases, column=column, sheet=sheet, convention=convention
