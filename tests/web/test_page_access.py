@@ -13,6 +13,7 @@ SCENES = {
     "coins?coins=2%0A3+10&played=L+L&at=1&analysis=1&why=1": "#why-text table",
     "coins?circle=true&take=2&analysis=1": "#ends .best, #sizes button",
     f"coins?coins={'+1.25' * 40}&practice=1": "#whole-row span",
+    "coins?take=2&why=1": "#why-text pre",
     "coins?coins=1,5+2,5": "#error button",
     "table?coins=3+10+2+1&step=7&quiz=1": "#cells .focus",
     "bites": "#long-bars a",

@@ -14,6 +14,7 @@ const TOO_LARGE = "This position has too many states to draw. The drawing appear
 const EATEN = "The poison has been eaten, so no state is left to draw.";
 
 const box = byId("drawing");
+const beside = matchMedia("(min-width: 56.01rem)"); // As in states.css.
 let zoom = 1;
 let trail = []; // The states of the game so far, by their names in the drawing.
 let shown; // The scene that the drawing is of.
@@ -112,5 +113,9 @@ addEventListener("resize", () => {
 });
 // Opening the panel moves it up beside the board.
 byId("states").addEventListener("toggle", ({ target }) => {
-  if (target.open && getComputedStyle(byId("panels")).display === "contents") scrollTo(0, 0);
+  if (target.open && beside.matches) scrollTo(0, 0);
 });
+
+// The key goes under the board where that is beside the drawing, and otherwise under the drawing.
+beside.onchange = () => (beside.matches ? byId("stage") : byId("states")).append(byId("legend"));
+beside.onchange();

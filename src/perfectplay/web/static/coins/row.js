@@ -33,7 +33,7 @@ function drawRing(scene, offered) {
   const slots = scene.state.coins.map((coin, place) => {
     const choice = offered.find(({ places }) => places[0] === place);
     const best = scene.analysis && scene.state.best.includes(choice?.move);
-    const element = slot(scene, place, { label: best ? "✓" : place + 1, choice });
+    const element = slot(scene, place, { label: `${place + 1}${best ? "✓" : ""}`, choice });
     element.classList.toggle("best", best);
     element.style.setProperty("--place", place);
     element.style.setProperty("--digits", String(coin).length);
