@@ -28,7 +28,7 @@ def serve(
     no_cache: NoCacheOption = False,
     tablebase: TablebaseOption = None,
 ) -> None:
-    """Play and explore both games in the browser."""
+    """Play and explore every game in the browser."""
     import webbrowser
 
     from perfectplay.web.server import Server, address_of, listen
