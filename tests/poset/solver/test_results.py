@@ -1,0 +1,53 @@
+import csv
+import runpy
+from pathlib import Path
+
+import pytest
+
+from perfectplay import poset
+
+FOLDER = Path(__file__).parents[3] / "results" / "posets"
+SCRIPT = runpy.run_path(str(FOLDER / "tabulate.py"))
+
+
+def table(name):
+    with (FOLDER / name).open(newline="") as file:
+        return {row[0]: row[1:] for row in list(csv.reader(file))[1:]}
+
+
+def sides(box):
+    return tuple(map(int, box.split("x")))
+
+
+def line(position):
+    found = poset.solve(position)
+    return [str(found.positions), str(found.losing), " ".join(found.winning_moves)]
+
+
+def test_the_tables_cover_their_stated_range():
+    boxes, numbers = table("boxes.csv"), table("divisors.csv")
+    assert (list(boxes), len(boxes)) == (SCRIPT["boxes"](), 60)
+    assert list(numbers) == [str(number) for number in range(1, 10_001)]
+    for box, (positions, _, _) in boxes.items():
+        assert int(positions) == SCRIPT["positions_in"](sides(box))
+    # Strategy stealing: whatever has a top element is won.
+    assert [name for name, (_, _, moves) in (boxes | numbers).items() if not moves] == ["1"]
+
+
+def test_the_small_boxes_agree_with_the_solver():
+    small = {box: row for box, row in table("boxes.csv").items() if int(row[0]) < 10**6}
+    assert len(small) > 25
+    assert {box: line(poset.box(*sides(box))) for box in small} == small
+
+
+@pytest.mark.parametrize("numbers", [range(1, 200), range(720, 10_001, 720)])
+def test_some_numbers_agree_with_the_solver(numbers):
+    rows = table("divisors.csv")
+    assert [line(poset.divisors(n)) for n in numbers] == [rows[str(n)] for n in numbers]
+
+
+def test_a_table_is_carried_on_from_where_it_stopped(tmp_path):
+    path = tmp_path / "divisors.csv"
+    for numbers in (["1", "2"], ["1", "2", "3", "4"]):
+        SCRIPT["extend"](path, "number", numbers, lambda number: poset.divisors(int(number)))
+    assert path.read_text().splitlines() == (FOLDER / path.name).read_text().splitlines()[:5]
