@@ -181,6 +181,7 @@ def test_a_hyphen_is_never_ambiguous():
         (lambda: poset.order(nx.Graph([(1, 2)])), "needs a directed graph"),
         (lambda: poset.order(["ab", "bc", "ca", "cd"]), "cycle a < b < c < a"),
         (lambda: poset.solve("order a>b"), "'>' is out of place"),
+        (lambda: poset.solve("graph a b, b c"), "'b' stands alone"),
         (lambda: poset.solve("720"), "not a poset"),
         (lambda: poset.solve(720), "must be a Position"),
         (lambda: poset.box(2, 0), "at least 1"),

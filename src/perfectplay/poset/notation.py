@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
@@ -78,7 +79,13 @@ def _chains(text: str, mark: str) -> tuple[list[tuple[str, str]], list[str]]:
         )
     chains = [list(map(unquoted, re.findall(name, each))) for each in re.findall(chain, text)]
     pairs = [pair for each in chains for pair in pairwise(each)]
-    return pairs, [one for each in chains for one in each]
+    names = Counter(one for each in chains for one in each)
+    # `a b, b c` is surely meant as pairs.
+    if again := next((each[0] for each in chains if len(each) == 1 and names[each[0]] > 1), None):
+        raise InputError(
+            f"{quoted(again)} stands alone and comes again: write pairs as in 'a{mark}b b{mark}c'."
+        )
+    return pairs, list(names)
 
 
 def _whole(kind: str, text: str) -> Position | None:

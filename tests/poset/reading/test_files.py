@@ -32,6 +32,7 @@ PATH = "graph a-b b-c"
         ("x-1 x-2\nx-2 y\nz-9", 'graph "x-1"-"x-2" "x-2"-y "z-9"'),
         ("from to\nto be", "graph to-be from-to"),
         ("1 2\n2 3\n3 1", "graph 1-2 3-1 2-3"),
+        ("a,b\nb,c;d\te", 'graph a-b b-"c;d e"'),
         ("C# <b>", 'graph "C#"-"<b>"'),
     ],
 )
@@ -55,6 +56,9 @@ def test_a_list_that_needs_no_remark(data, expected):
         ("a b\nB c", "graph a-b B-c", "different names"),
         ("1,2.0\n2,3.0", 'graph 1-"2.0" 2-"3.0"', "different names"),
         ("Who,Knows\nAnn,Bob", "graph Who-Knows Ann-Bob", "no other line has them"),
+        ("a,b\nb.,c", 'graph a-b "b."-c', "different names"),
+        ("a b\nc NA", "graph a-b c-NA", "not as an empty cell"),
+        ("from,to,km\na,b,1\nb,c,2\nTotal,,3", PATH, "summary"),
         ("Bg\n", "graph 0-1 1-2", "graph6"),
     ],
 )

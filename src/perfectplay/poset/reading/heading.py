@@ -9,6 +9,7 @@ from perfectplay.poset.kinds.poset import MAX_ELEMENTS
 from perfectplay.poset.reading.splitting import is_weight
 from perfectplay.tables import Record
 from perfectplay.tables.lines import note_skipped
+from perfectplay.tables.summaries import without_labelled_summaries
 from perfectplay.tables.table import name_key
 
 _MAX_TITLES = 5
@@ -82,6 +83,8 @@ def without_heading(rows: list[Record], header: bool | None, notes: list[str]) -
             note_skipped([title.line for title in rows[:at]], "a title", notes)
             shown = " and ".join(quoted(row.cells[column]) for column in columns)
             notes.append(Advice(f"Took line {row.number} for a header, and read {shown}", _KEEP))
+            if below and not all(map(below[-1].cell, columns)) and len(below[-1].cells) > 2:
+                below = without_labelled_summaries(below, notes)  # A total of the weights.
             return _under_header(below, row, columns)
     first, *rest = rows
     line = f"Line {first.number}, {quoted(first.line.text)},"

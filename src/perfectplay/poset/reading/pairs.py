@@ -6,6 +6,7 @@ NetworkX's own reader of edge lists drops a name that stands alone, which change
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from perfectplay.errors import InputError, quoted
 from perfectplay.poset.reading.heading import without_heading
@@ -28,6 +29,7 @@ class Layout(NamedTuple):
 EDGES = Layout("the two ends of an edge, or a vertex alone", "<?--?>?|[–—→]", True)
 ORDER = Layout("a lower and an upper element, or one alone", "<=?|--?>|[≤→]", False)
 
+_MISSING = re.compile("NA|NaN|nan|[Nn]/[Aa]|NULL|null|None")
 _SIGN = re.compile(r"[-–—<>=≤≥←→:]+")
 
 
@@ -47,7 +49,7 @@ def read_rows(
             if not cell or _SIGN.fullmatch(cell) or cell[0] == "#" or cell[-1] in ":,;":
                 what = f"has {quoted(cell)} for a name" if cell else "has an empty cell"
                 raise InputError(f"Line {row.number} {what}, and should hold {layout.line}.")
-    _note_near_names(rows, notes)
+    _note_doubtful_names(rows, notes)
     return rows
 
 
@@ -120,17 +122,20 @@ def _with_lone_names_settled(
 
 def _may_be_several(name: str, paired: set[str], mark: str) -> bool:
     """Whether a lone `name` may be a pair in another style, given the names that are `paired`."""
-    parts = re.split(r"\s*[-–—<>≤≥←→=:]+\s*" + r"|\s+" * (mark != " "), name)
+    parts = re.split(r"\s*[-–—<>≤≥←→=:,;|]+\s*" + r"|\s+" * (mark != " "), name)
     parts = list(filter(None, parts))
     return len(parts) > 1 and (not paired or any(part in paired for part in parts))
 
 
-def _note_near_names(rows: Sequence[Record], notes: list[str]) -> None:
-    """Add to `notes` if two names differ so little that they may be meant as one."""
+def _note_doubtful_names(rows: Sequence[Record], notes: list[str]) -> None:
+    """Add to `notes` if a name may stand for none, or two differ so little that they may be one."""
+    names = dict.fromkeys(name for row in rows for name in row.cells)
+    if missing := next(filter(_MISSING.fullmatch, filter(is_bare, names)), None):
+        notes.append(f"{quoted(missing)} was read as a name, and not as an empty cell.")
     seen: dict[str, str] = {}
-    for name in (name for row in rows for name in row.cells):
+    for name in names:
         # A spreadsheet writes 1 as 1.0 in a column that has a gap.
-        key = re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", name.casefold())
-        if seen.setdefault(key, name) != name:
-            notes.append(f"{quoted(seen[key])} and {quoted(name)} were read as different names.")
+        key = re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", normalize("NFKC", name).casefold())
+        if (first := seen.setdefault(re.sub(r"[ _]|\.$", "", key), name)) != name:
+            notes.append(f"{quoted(first)} and {quoted(name)} were read as different names.")
             return

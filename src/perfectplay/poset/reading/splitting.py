@@ -76,9 +76,9 @@ def _fits_spaces(line: Line, mark: str) -> bool:
 
 
 def _delimiter(lines: list[Line]) -> str:
-    """Return what parts the cells: a tab, a semicolon, a comma, a bar, or else spaces."""
+    """Return what parts the cells: the tab, semicolon, comma or bar of most lines, or spaces."""
     masked = [_masked(line.text).strip() for line in lines]
-    for mark in "\t;,|":
+    for mark in sorted("\t;,|", key=lambda mark: -sum(mark in text for text in masked)):
         holding = [line for line, text in zip(lines, masked, strict=True) if mark in text]
         if not holding:
             continue

@@ -1,0 +1,1 @@
+"""Posets on the server."""
