@@ -89,7 +89,18 @@ def hasse(position: Position, spacing: Spacing = _ON_PAPER) -> Diagram:
     if poison:
         pairs += [(len(names), element) for element, level in enumerate(levels) if not level]
         names.append(poison)
-    return laid_out(names, pairs, True, spacing)._replace(poison=poison)
+    drawn = laid_out(names, pairs, True, spacing)
+    lines = [_straightened(line, drawn.nodes, spacing) for line in drawn.lines]
+    return drawn._replace(lines=lines, poison=poison)
+
+
+def _straightened(line: Line, nodes: Sequence[Node], spacing: Spacing) -> Line:
+    """Return a line between neighbouring levels as a straight one, which passes behind no box."""
+    (x, y), (upper_x, upper_y) = (nodes[end].centre for end in line.ends)
+    if y - upper_y > 1.5 * (spacing.least + spacing.gap[1]):
+        return line
+    half = spacing.least / 2
+    return line._replace(points=svg.straight((x, y - half), (upper_x, upper_y + half)))
 
 
 def hasse_parts(diagram: Diagram, wins: Collection[str]) -> tuple[list[str], svg.Point]:

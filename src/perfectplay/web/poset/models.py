@@ -84,20 +84,14 @@ class Diagram(Schema):
     lines: list[Line]
 
 
-class Layer(Schema):
-    """A layer of a box."""
-
-    caption: str
-    rows: list[list[str]]
-
-
 class Picture(Schema):
     """The start of a game, laid out as either `layers` or a `diagram`."""
 
     poison: str | None
     just_above: dict[str, list[str]]
     """The elements that lie just above each."""
-    layers: list[Layer] | None
+    layers: list[list[list[str]]] | None
+    """The cells of a box, by layer, row and column."""
     diagram: Diagram | None
 
 

@@ -1,7 +1,8 @@
 """Laying out the start of a game for the page, which draws a button for each element."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from perfectplay.draw.poset.diagram import Diagram, Line, Node, Spacing, hasse, laid_out
 from perfectplay.draw.svg import Point
@@ -9,8 +10,9 @@ from perfectplay.poset import Position, displays
 from perfectplay.poset.kinds.listed import Graph
 
 _LETTERS = 16.0
-_HASSE = Spacing(_LETTERS, 36.0, (6.0, 14.0))
-_GRAPH = Spacing(_LETTERS, 36.0, (16.0, 56.0))
+_PIECE = 36.0  # Enough for a finger.
+_HIGH, _LEAST_RISE, _MOST_RISE = 400.0, 14.0, 48.0  # Levels spread until they fill a screen.
+_GRAPH = Spacing(_LETTERS, _PIECE, (16.0, 76.0))
 _HANDLE = 26.0  # The width of the button on an edge.
 _ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74)  # Where it may sit, the best place first.
 
@@ -23,11 +25,7 @@ def picture_of(start: Position) -> dict[str, object]:
     return {
         "poison": start.poset.poison,
         "just_above": {name: [names[at] for at in higher] for name, higher in just_above},
-        "layers": cut
-        and [
-            {"caption": caption, "rows": [[square.name for square in row] for row in rows]}
-            for caption, rows in cut
-        ],
+        "layers": cut and [[[name for name, _ in row] for row in rows] for _, rows in cut],
         "diagram": None if cut else _diagram(start),
     }
 
@@ -36,7 +34,9 @@ def _diagram(start: Position) -> dict[str, object]:
     """Lay out a graph as itself, with a button on each edge, and any other poset by levels."""
     graph = start.poset
     if not isinstance(graph, Graph):
-        drawn = hasse(start, _HASSE)
+        levels = max(displays.heights(displays.covers(start)), default=0) + 1 + bool(graph.poison)
+        rise = min(max(_HIGH / levels - _PIECE, _LEAST_RISE), _MOST_RISE)
+        drawn = hasse(start, Spacing(_LETTERS, _PIECE, (6.0, rise)))
         return _written(drawn, [], [[drawn.nodes[end].name for end in e] for e, _ in drawn.lines])
     vertices = [each for each in start.elements if each not in graph.ends]
     edges = [each for each in start.elements if each in graph.ends]
@@ -56,20 +56,23 @@ def _point_at(line: Line, share: float) -> Point:
     return x, y
 
 
+def _clearance(place: Point, boxes: Iterable[tuple[Point, Point]]) -> float:
+    """Return the way from `place` to the nearest of `boxes`, up to as much as a button needs."""
+    gaps = (
+        math.hypot(max(0, abs(place[0] - x) - w / 2), max(0, abs(place[1] - y) - h / 2))
+        for (x, y), (w, h) in boxes
+    )
+    return min(_HANDLE * 0.6, *gaps)
+
+
 def _handles(graph: Diagram) -> Iterator[Point]:
-    """Yield a place on each edge that is clear of the vertices and of the places before it."""
+    """Yield a place on each edge that is clear of the vertices, other edges and earlier places."""
     boxes = [(node.centre, node.size) for node in graph.nodes]
-
-    def clearance(place: Point) -> float:
-        """Return the room round a button there, up to as much as matters."""
-        gaps = (
-            math.hypot(max(0, abs(place[0] - x) - w / 2), max(0, abs(place[1] - y) - h / 2))
-            for (x, y), (w, h) in boxes
-        )
-        return min(_HANDLE * 0.6, *gaps)
-
-    for line in graph.lines:
-        place = max((_point_at(line, share) for share in _ALONG), key=clearance)
+    dots = [[_point_at(line, step / 16) for step in range(1, 16)] for line in graph.lines]
+    for line, own in zip(graph.lines, dots, strict=True):
+        others = [*boxes, *((dot, (0.0, 0.0)) for each in dots if each is not own for dot in each)]
+        places = (_point_at(line, share) for share in _ALONG)
+        place = max(places, key=partial(_clearance, boxes=others))
         boxes.append((place, (_HANDLE, _HANDLE)))
         yield place
 

@@ -17,9 +17,9 @@ function shape(tag, attributes) {
 
 /** Set out the layers of a box, in which each cell shows its own name. */
 function buildLayers(layers, piece) {
-  const [{ rows }] = layers;
-  const grids = layers.map((layer) => make("div", {}, ...layer.rows.flat().map((name) => piece(name, name))));
-  const letters = Math.max(...layers.at(-1).rows.at(-1).map((name) => name.length));
+  const [rows] = layers;
+  const grids = layers.map((layer) => make("div", {}, ...layer.flat().map((name) => piece(name, name))));
+  const letters = Math.max(...layers.at(-1).at(-1).map((name) => name.length));
   return sized(make("div", { class: "layers" }, ...grids), { rows: rows.length, cols: rows[0].length, count: layers.length, letters });
 }
 

@@ -1,0 +1,154 @@
+"""Posets on the server and on the page."""
+
+import re
+from urllib.parse import quote
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from perfectplay import poset
+from tests.web.driving import REFUSED, expect_move, in_sight, played, press, start, tab_to, visit
+
+HOUSE = "graph a-b b-c c-d d-a a-e b-e"
+
+
+def open_game(page, position, more=""):
+    visit(page, f"/#poset?position={quote(position)}{more}")
+    expect(page.locator("#poset-text")).to_have_value(position)
+
+
+def piece(page, name):
+    return page.locator("#pieces").get_by_role("button", name=re.compile(f"^{name}(, |$)"))
+
+
+def names(page, selector):
+    return set(page.locator(selector).evaluate_all("all => all.map(each => each.dataset.name)"))
+
+
+@pytest.mark.parametrize("position", ["divisors 720", "3x1x4", "2x2x3", HOUSE, "graph", "order a"])
+def test_the_routes_agree_with_the_library(server, position):
+    state = server.json("poset/game", position=position)
+    assert state["winning_moves"] == list(poset.solve(position).winning_moves)
+    assert state["left"] == list(state["picture"]["just_above"])
+    assert server.json("poset/explain", position=position) == poset.explain(position).to_dict()
+
+
+@pytest.mark.parametrize(
+    ("parameters", "status", "words"),
+    [
+        ({"position": "5x5x5"}, 413, "this has 267,227,531"),
+        ({"position": "subsets 40"}, 413, "at most 150 elements"),
+        ({"position": "order\na b\nb a"}, 400, "cycle"),
+        ({"position": "divisors 6", "played": "2 6"}, 400, "Move 2: 6 has been taken"),
+    ],
+)
+def test_refusals(server, parameters, status, words):
+    response = server.get("poset/game", **parameters)
+    assert (response.status_code, words in response.json()["error"]) == (status, True)
+
+
+def test_a_lost_game_is_reviewed_and_the_link_holds_it(page):
+    open_game(page, "divisors 6")
+    piece(page, "2").click()
+    expect(page.locator("#status")).to_have_text("The computer wins.")
+    page.reload()
+    expect(page.locator("#mistakes")).to_contain_text("2 threw the win away, and 6 would have")
+    press(page, "Move 1: You")
+    expect(piece(page, "6")).to_have_accessible_name("6, wins")
+
+
+@pytest.mark.parametrize(
+    ("position", "move"), [("divisors 720", "15"), ("box 3x3x3", "1,2,0"), (HOUSE, "a")]
+)
+def test_the_preview_the_move_and_the_analysis_are_right(page, position, move):
+    open_game(page, position, "&vs=person&analysis=1&why=1")
+    whole = poset.Game(position).start
+    left = whole.after(move)
+    piece(page, move).hover()
+    assert names(page, "#pieces .piece.doomed") == set(whole.moves()) - set(left.moves())
+    piece(page, move).dblclick()
+    expect_move(page, 1)
+    assert played(page) == move
+    assert names(page, "#pieces button:not(.gone)") == set(left.moves())
+    wins = set(poset.solve(left).winning_moves)
+    assert names(page, "#pieces .wins") == wins
+    expect(page.locator("#why-text")).to_contain_text(f"after {move}:")
+    assert names(page, "#why-text .wins") == wins
+    assert page.locator("#why-text pre").count() == 0
+
+
+def test_a_pasted_list_keeps_its_names_as_text(page):
+    page.expected.append(REFUSED)
+    open_game(page, "divisors 6", "&vs=person")
+    start(page, "poset-text", "graph\nx y\n1 2\n2 3")
+    expect(page.locator("#form-error")).to_have_text("Line 1, 'x y', may be a header or a title.")
+    start(page, "poset-text", "graph\nfrom,to\n<b>x</b>,100%20 sure\n100%20 sure,z")
+    expect(page.locator("#notes")).to_contain_text("Took line 1 for a header")
+    assert "header=" not in page.locator("#notes").inner_text()
+    piece(page, "<b>x<.b>-100%20 sure").click()
+    expect_move(page, 1)
+    page.reload()
+    expect(page.locator("#last")).to_have_text("Player 1 took <b>x</b>-100%20 sure.")
+
+
+def test_the_keyboard_reaches_every_piece_and_keeps_its_place(page):
+    open_game(page, HOUSE, "&vs=person")
+    tab_to(page, page.locator("#pieces"))
+    reached = set()
+    for _ in range(11):
+        reached |= names(page, "#pieces :focus")
+        page.keyboard.press("ArrowRight")
+    assert reached == set(poset.Game(HOUSE).start.moves())
+    open_game(page, "box 2x2x2", "&vs=person")
+    piece(page, "1,0,1").focus()
+    for key in ("ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect_move(page, 1)
+    assert played(page) == "1,1,1"
+    expect(page.locator("#pieces :focus:not(.gone)")).to_have_count(1)
+
+
+def test_practice_hides_the_answers_until_the_end(page):
+    open_game(page, "divisors 6", "&practice=1&analysis=1&why=1")
+    expect(piece(page, "6")).to_have_accessible_name("6")
+    for part in ("#analysis", "#why", "#verdict", "#pieces .wins"):
+        expect(page.locator(part)).to_be_hidden()
+    piece(page, "2").click()
+    expect(page.locator("#why")).to_be_visible()
+
+
+def test_a_phone_shows_every_piece_and_takes_two_taps_for_a_small_one(phone):
+    for position in ("divisors 720", HOUSE, "subsets 4", "box 4x4x4"):
+        open_game(phone, position, "&vs=person")
+        assert in_sight(phone.locator("#pieces .piece"), "#pieces"), position
+        assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    piece(phone, "3,3,2").tap()
+    expect(phone.locator("#pieces-preview")).to_contain_text("itself and 1 more. Tap it again")
+    assert played(phone) is None
+    piece(phone, "3,3,2").tap()
+    expect_move(phone, 1)
+    open_game(phone, "box 2x40")
+    expect(phone.locator("#pieces-more")).to_contain_text("goes on")
+
+
+@pytest.mark.parametrize("screen", [(1024, 768), (1280, 720), (1920, 1080)])
+def test_a_projector_shows_all_of_it_in_letters_as_large_as_the_text(page, screen):
+    page.set_viewport_size({"width": screen[0], "height": screen[1]})
+    size = "element => parseFloat(getComputedStyle(element).fontSize)"
+    for position in ("divisors 720", HOUSE, "box 3x3x3", "box 4x4x4"):
+        open_game(page, position)
+        pieces = page.locator("#pieces .piece")
+        assert in_sight(pieces, "#pieces"), position
+        assert pieces.first.evaluate(size) >= page.locator("body").evaluate(size), position
+
+
+@pytest.mark.parametrize(("device", "scheme"), [("page", "light"), ("phone", "dark")])
+def test_axe_finds_no_fault(request, device, scheme):
+    page = request.getfixturevalue(device)
+    page.emulate_media(color_scheme=scheme)
+    for position, move in (("divisors 36", "12"), ("box 2x2x3", "1,1,1"), (HOUSE, "a-b")):
+        open_game(page, position, f"&played={move}&vs=person&analysis=1&why=1")
+        expect(page.locator("#why-text")).to_contain_text(f"after {move}:")
+        results = Axe().run(page)
+        assert not results.violations_count, results.generate_report()
