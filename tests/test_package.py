@@ -18,7 +18,7 @@ from perfectplay.game import Match
 
 PROGRAM = """
 import perfectplay
-from perfectplay import chomp, coins, game
+from perfectplay import chomp, coins, game, poset
 from perfectplay.game import Match
 
 match = Match(chomp.Position.bar(3, 4))
@@ -30,6 +30,11 @@ for letter in coins.solve(row, method="quadratic", line=True).line or "":
     row = row.after(letter)
 side: coins.Side = game.solve(coins.Row([1, 2])).best_moves[0]
 side = game.review(coins.Game("3 10 2 1"), "LL")[0].better
+import networkx
+left: poset.Position = poset.divisors(720).after(15).after("4")
+names: tuple[str, ...] = poset.solve(networkx.path_graph(3), after=[(0, 1)], jobs=1).winning_moves
+better: str = poset.review(poset.order([(1, 2)]), [2])[0].better
+better = game.player(poset.Game([2, 2, 2]))(left)
 coins.solve([1, 2], method="quadratc")
 """
 

@@ -98,6 +98,14 @@ def test_a_flat_box_never_reaches_the_solver_of_posets(monkeypatch):
         poset.solve("30x31", grundy=True)
 
 
+@pytest.mark.parametrize("given", ["3x40 after 2,30", "40x3", "9x9 after 7,8 8,7", "6x12", "9x8"])
+def test_chomp_gives_what_the_solver_of_posets_does(given):
+    found = poset.solve(given)
+    moves, *counts, _ = solver.opening(found.position.above, {})
+    assert found.winning_moves == tuple(found.position.moves()[at] for at in moves)
+    assert [found.positions, found.losing] == counts
+
+
 def test_moves_make_a_huge_poset_solvable():
     huge = poset.box(1000, 1000, 1000)
     assert poset.solve(huge, after=["3,0,0", "0,3,0", "0,0,3"]).winning_moves == ("1,1,1",)

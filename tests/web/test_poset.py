@@ -72,9 +72,9 @@ def test_the_preview_the_move_and_the_analysis_are_right(page, position, move):
     assert played(page) == move
     assert names(page, "#pieces button:not(.gone)") == set(left.moves())
     wins = set(poset.solve(left).winning_moves)
-    assert names(page, "#pieces .wins") == wins
+    assert names(page, "#pieces .piece.wins") == wins
     expect(page.locator("#why-text")).to_contain_text(f"after {move}:")
-    assert names(page, "#why-text .wins") == wins
+    assert names(page, "#why-text .piece.wins") == wins
     assert page.locator("#why-text pre").count() == 0
 
 
@@ -112,7 +112,7 @@ def test_the_keyboard_reaches_every_piece_and_keeps_its_place(page):
 def test_practice_hides_the_answers_until_the_end(page):
     open_game(page, "divisors 6", "&practice=1&analysis=1&why=1")
     expect(piece(page, "6")).to_have_accessible_name("6")
-    for part in ("#analysis", "#why", "#verdict", "#pieces .wins"):
+    for part in ("#analysis", "#why", "#verdict", "#pieces .piece.wins"):
         expect(page.locator(part)).to_be_hidden()
     piece(page, "2").click()
     expect(page.locator("#why")).to_be_visible()

@@ -11,6 +11,7 @@ from perfectplay.chomp import Position, records
 from perfectplay.web.chomp import routes as chomp_routes
 from perfectplay.web.coins import routes as coins_routes
 from perfectplay.web.guard import host_allowed
+from perfectplay.web.poset import routes as poset_routes
 
 
 @pytest.mark.parametrize(
@@ -64,10 +65,16 @@ def test_every_route_is_described_as_it_answers(server):
         "coins/game": [row | {"level": "greedy"}, row | {"played": "LL"}, row | ring],
         "coins/number": [{"text": "2,500"}],
         "coins/random": [{}],
+        "poset/explain": [bar, {"position": "divisors 6", "blocks": True}],
+        "poset/game": [bar | {"played": "0,1 1,0"}, {"position": "graph\na b 1", "level": "easy"}],
     }
     described = server.client.get("/openapi.json").json()["paths"]
     assert set(described) == {f"/api/{name}" for name in examples}
-    for route in (*chomp_routes.router.routes, *coins_routes.router.routes):
+    for route in (
+        *chomp_routes.router.routes,
+        *coins_routes.router.routes,
+        *poset_routes.router.routes,
+    ):
         assert isinstance(route, APIRoute)
         name = route.path.removeprefix("/api/")
         for parameters in examples[name]:

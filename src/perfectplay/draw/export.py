@@ -1,5 +1,6 @@
 """Saving a drawing. Typst makes the PDF and PNG files, with the fonts that are built into it."""
 
+import logging
 import math
 import os
 import re
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from perfectplay.draw.typesetting import run_typst
+from perfectplay.draw.typesetting import has_glyphs, run_typst
 from perfectplay.errors import InputError, StorageError, quoted
 from perfectplay.files import write_bytes
 
@@ -16,6 +17,8 @@ PICTURES = ("svg", "pdf", "png")
 _PPI, _MAX_PIXELS = 192.0, 30e6
 _A4, _A4_MARGIN = (595.28, 841.89), 36
 _LEAST_SCALE = 0.7  # Shrunk any further, the labels would be under 7 points.
+
+_log = logging.getLogger(__name__)
 
 
 def check_target(path: Path, formats: Sequence[str] = PICTURES, coming: Path | None = None) -> str:
@@ -54,7 +57,13 @@ def _convert(drawing: str, form: Literal["pdf", "png"], crop: bool) -> bytes:
         f'#place(center + horizon, image("drawing.svg", width: {width * scale:.2f}pt))'
     )
     ppi = min(_PPI, 72 * math.sqrt(_MAX_PIXELS / (width * height)))
-    return run_typst({"main.typ": source.encode(), "drawing.svg": drawing.encode()}, form, ppi)
+    # Users' names may be in any script, which only the machine's own fonts can have.
+    letters = "".join(sorted(set(filter(str.isprintable, drawing))))
+    own_fonts = not has_glyphs(letters)
+    if own_fonts and not has_glyphs(letters, system_fonts=True):
+        _log.warning("No font here has all the letters of this drawing; an SVG file keeps them.")
+    files = {"main.typ": source.encode(), "drawing.svg": drawing.encode()}
+    return run_typst(files, form, ppi, system_fonts=own_fonts)
 
 
 def save(drawing: str, path: str | os.PathLike[str], *, crop: bool = False) -> None:

@@ -9,7 +9,7 @@ from perfectplay.chomp.plain.proofs import proof_for
 from perfectplay.chomp.position import canonical, count_shapes
 from perfectplay.chomp.settings import Settings as ChompSettings
 from perfectplay.chomp.solver.choose import SLOW_SECONDS, job_for, quickest
-from perfectplay.chomp.solver.method import Job
+from perfectplay.chomp.solver.method import Job, sides_in
 from perfectplay.chomp.solver.positions import shipped_solution
 from perfectplay.chomp.values.costs import MOST_WORK, grundy_in_reach
 from perfectplay.errors import TooLargeError
@@ -44,12 +44,13 @@ def with_count(board: chomp.Position, settings: Settings) -> tuple[chomp.Solutio
     method = quickest(job)
     if not method or (known and method.seconds > SLOW_SECONDS):
         return known or chomp.solve(board, **settings), None
-    if board.is_bar:
-        # The count comes first, since a slow one leaves a tablebase in the cache for the rest.
-        count = method.count()
-        return known or chomp.solve(board, **settings), count
-    oracle = method.oracle()
-    return chomp.Solution(board, oracle.winning_bites(board)), oracle.losing_count
+    keeping = quickest(job._replace(wanted="oracle")) if board.is_bar else method
+    if board.is_bar and (known or not keeping or keeping.nbytes > method.nbytes):
+        # A long bar is solved twice, as that takes far less memory than keeping it.
+        return known or chomp.solve(board, **settings), method.count()
+    oracle = (keeping or method).oracle()
+    count = oracle.count_inside(*sides_in(oracle, shape)) if board.is_bar else oracle.losing_count
+    return chomp.Solution(board, oracle.winning_bites(board)), count
 
 
 def grundy(board: chomp.Position, settings: Settings) -> int:

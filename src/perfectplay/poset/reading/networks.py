@@ -19,7 +19,7 @@ def format_of(text: str, name: str) -> str | None:
     suffix = re.sub(r".*(?=\.)", "", name.lower())
     if suffix == ".graphml" or re.match(r"\s*<(?:\?xml|graphml|!--)", text):
         return "GraphML"
-    if suffix == ".gml" or re.search(r"(?m)^\s*graph\s*\[", text):
+    if suffix == ".gml" or re.search(r"(?m)^[ \t]*graph\s*\[", text):
         return "GML"
     if suffix in _GRAPH6_SUFFIXES or re.match(r"\s*>>(?:graph|sparse)6<<", text):
         return "graph6"
