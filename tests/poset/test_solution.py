@@ -172,6 +172,7 @@ def test_a_hyphen_is_never_ambiguous():
     assert len(set(lefts)) == 12
     assert [poset.Game(str(left)).start for left in lefts] == lefts
     assert start.after("b-a") == start.after('"b"-a') == start.after(("a", "b"))
+    assert start.after("c - a-b") == start.after(("a-b", "c"))
     for unclear in ("a-b", "a-b-c"):
         with pytest.raises(InputError, match=r'unclear: write "a.* or "a'):
             start.after(unclear)

@@ -76,7 +76,10 @@ def draw(
     blank: BlankOption = False,
     crop: CropOption = False,
 ) -> None:
-    """Draw the Hasse diagram, or a box as its layers, with the winning moves marked."""
+    """Draw the Hasse diagram, or a box as its layers.
+
+    The winning moves are marked.
+    """
     from perfectplay.draw import export, poset_svg
 
     export.check_target(output)

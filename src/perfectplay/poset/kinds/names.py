@@ -86,7 +86,7 @@ class Spellings:
         parts = re.fullmatch(rf"{part}(?: ?- ?{part})?", text) if '"' in text else None
         if parts and (move := tuple(map(unquoted, filter(None, parts.groups())))) in self._exact:
             return self._exact[move]
-        ends = tuple(re.split(r" ?[-–,] ?| ", text))
+        ends = tuple(re.split(" - " if " - " in text else r" ?[-–,] ?| ", text))
         found = self._plain.get(text) or ({self._exact[ends]} if ends in self._exact else set())
         if not found:
             raise IllegalMoveError(f"There is no {what} {quoted(text)}.")
