@@ -43,7 +43,10 @@ def test_mirrors_and_counts(position):
 @pytest.mark.parametrize(
     ("rows", "spellings"),
     [
-        ([7] * 4, ["4x7", "4X7", "4×7", "4 x 7", "4 7", "\u200e4\u00a0x 7", '"4x7"']),
+        (
+            [7] * 4,
+            ["4x7", "4X7", "4*7", "4 * 7", "4×7", "4 x 7", "4 7", "\u200e4\u00a0x 7", '"4x7"'],
+        ),
         (
             [8, 8, 4],
             [

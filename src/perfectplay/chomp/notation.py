@@ -19,6 +19,7 @@ _DESCRIBED = re.compile(r"(?i)\s*(?:the (\d+x\d+) bar|rows:? (\d[^:]*))(?:: the 
 _IN_CODE = re.compile(r'\s*(?:Position\((?:rows=)?(.*)\)|\{.*?"rows": (\[[^]]*\]).*\})\s*')
 _REPEATED = re.compile(r"(\d{1,7}) \((\d{1,7}) times\)")
 MOST_DIGITS = 18
+TIMES = "[xX×✕✖*]"
 
 _SPELLINGS = "write a bar such as 4x7, or row lengths such as 8,8,4"
 
@@ -89,7 +90,7 @@ def parse_position(
     tidy = _tidy(text)
     if not tidy:
         raise InputError(f"The position is missing: {_SPELLINGS}.")
-    sides = [side.strip() for side in re.split(r"[xX×✕✖]", tidy)]
+    sides = [side.strip() for side in re.split(TIMES, tidy)]
     if len(sides) > 2 and all(side.isdecimal() and len(side) < 10 for side in sides):
         box = "x".join(sides)
         remedy = Remedy("poset.solve()", "takes a box in any number of dimensions", box)
@@ -132,7 +133,7 @@ def playable(position: PositionLike, convention: Convention = STANDARD) -> Posit
 
 def parse_box(text: str) -> tuple[int, int]:
     """Read the size of a box, such as `19x20`, as (rows, cols)."""
-    if not re.fullmatch(r"[^\s,;\[(]+(?:\s*[xX×✕✖]\s*|\s+)[^\s,;]+", text.strip()):
+    if not re.fullmatch(rf"[^\s,;\[(]+(?:\s*{TIMES}\s*|\s+)[^\s,;]+", text.strip()):
         raise InputError(f"Give the size as rows and columns, such as 8x10, not {quoted(text)}.")
     box = parse_position(text)
     return box.height, box.width

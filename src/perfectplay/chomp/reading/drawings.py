@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from string import ascii_uppercase
 
+from perfectplay.chomp.notation import TIMES
 from perfectplay.tables.lines import Line
 
 USUAL_LETTERS = frozenset("XOPW")
@@ -16,7 +17,7 @@ _BORDER = re.compile(
     r"\s*(?:\+(?:[-=]+\+)+|[\u2500-\u257f]{3,}|\|(?: ?:?-{3,}:? ?\|)+|[][{}()]+,?;?)\s*"
 )
 _DOUBLED = re.compile(r"(?: *(\S)\1(?!\S))+")
-_BAR = re.compile(r"\d\s*[xX×✕✖]\s*\d")
+_BAR = re.compile(rf"\d\s*{TIMES}\s*\d")
 _LABEL = re.compile(r"\s*(\d+|[A-Za-z])(\s*[:|,;)]|\t| )")
 
 
@@ -151,7 +152,7 @@ def grid_of(lines: list[Line]) -> list[str] | None:
 
 def looks_drawn(grid: list[str], lines: list[Line]) -> bool:
     """Say whether `grid` is hardly words or numbers. It may still be all 0s and 1s."""
-    if any(re.fullmatch(r"\W*\d+\s*[xX×✕✖]\s*\d+\W*", line.text) for line in lines):
+    if any(re.fullmatch(rf"\W*\d+\s*{TIMES}\s*\d+\W*", line.text) for line in lines):
         return False
     symbols = set().union(*grid)
     letters = {symbol.upper() for symbol in symbols if symbol.isalpha()} - USUAL_LETTERS

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from perfectplay.advice import Remedy
 from perfectplay.chomp.convention import Convention
-from perfectplay.chomp.notation import parse_position, without_words
+from perfectplay.chomp.notation import TIMES, parse_position, without_words
 from perfectplay.chomp.position import Position
 from perfectplay.errors import InputError, PerfectPlayError, quoted
 from perfectplay.prose import counted
@@ -32,7 +32,7 @@ def _split(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     bare = [line for line in bare if not is_blank(line.text)]
     if not bare:
         return [], []
-    sides_apart = [Line(at, re.sub(r"(?<=\d)\s*[xX×✕✖]\s*(?=\d)", " ", text)) for at, text in bare]
+    sides_apart = [Line(at, re.sub(rf"(?<=\d)\s*{TIMES}\s*(?=\d)", " ", text)) for at, text in bare]
     start = len(split_heading(sides_apart)[0])
     return bare[:start], bare[start:]
 

@@ -1,6 +1,5 @@
 """The parameters of the routes under /api/chomp, and the shapes of their answers."""
 
-import re
 from typing import Literal
 
 from pydantic import Field
@@ -32,10 +31,9 @@ class ChompQuery(Query):
 
     def read(self) -> Reading:
         """Return the position with its notes."""
-        text = re.sub(r"\A\s*(\d+) *\* *(\d+)\s*\Z", r"\1x\2", self.position)
         # Bytes that are not text all arrive as this one symbol, which would pass for chocolate.
-        form = "rows" if "\N{REPLACEMENT CHARACTER}" in text else None
-        reading = read_position(text, form=form, convention=self.convention)
+        form = "rows" if "\N{REPLACEMENT CHARACTER}" in self.position else None
+        reading = read_position(self.position, form=form, convention=self.convention)
         side = max(reading.position.height, reading.position.width)
         at_most(limits.MAX_SQUARES, side, "squares a side")
         return reading
