@@ -40,6 +40,9 @@ def test_any_numbering_and_any_cut_agree_with_the_plain_method(above, monkeypatc
             assert +found.counts == +twin.counts
             for position in rng.choices(positions, k=100):
                 assert found.value(position) == twin.value(position)
+            for position in (0, positions[-1], *rng.choices(positions, k=3)):
+                value = rng.randint(0, min(twin.ceiling, 3))
+                assert sorted(found.moves_to(position, value)) == twin.moves_to(position, value)
 
 
 def test_addresses_of_64_bits(monkeypatch):

@@ -9,7 +9,7 @@ from operator import xor
 from typing import NamedTuple
 
 from perfectplay.poset.solver.choose import Values, choose
-from perfectplay.poset.solver.order import Order, carried, members
+from perfectplay.poset.solver.order import Order, carried
 from perfectplay.poset.solver.sizing import Sized, check_elements, check_grundy, sized_parts
 from perfectplay.progress import Progress
 from perfectplay.settings import Settings, check, reporter
@@ -19,7 +19,6 @@ class Part(NamedTuple):
     """A connected part, solved."""
 
     elements: list[int]
-    above: Order
     values: Values
 
 
@@ -60,11 +59,10 @@ class Solved:
         if not (total := self._total(mask)):
             return []
         moves = []
-        for elements, above, values in self._parts:
+        for elements, values in self._parts:
             position = carried(mask, elements)
             rest = total ^ values.value(position)
-            taken = (e for e in members(position) if values.value(position & ~above[e]) == rest)
-            moves += [elements[element] for element in taken]
+            moves += [elements[element] for element in values.moves_to(position, rest)]
         return sorted(moves)
 
 
@@ -117,7 +115,7 @@ def solved(above: Order, settings: Settings, *, grundy: bool = False) -> Solved:
         values[id(method.part)], highest = found, max(highest, *+found.counts)
         done += method.seconds
     report(1.0)
-    return Solved([Part(each, part.above, values[id(part)]) for each, part in parts], grundy)
+    return Solved([Part(each, values[id(part)]) for each, part in parts], grundy)
 
 
 def opening(above: Order, settings: Settings, grundy: bool = False) -> Opening:

@@ -37,6 +37,9 @@ class Values(Protocol):
     def value(self, position: int) -> int:
         """Return that of a position."""
 
+    def moves_to(self, position: int, value: int) -> list[int]:
+        """List the elements that can be taken from a position to leave one of `value`."""
+
 
 class Method(NamedTuple):
     """How a part will be solved."""

@@ -5,11 +5,13 @@ all that matters at a step is which elements are still undecided. Each such set 
 path from the root to node 0, where nothing is undecided, is a position.
 """
 
+import math
 from typing import NamedTuple
 
 from perfectplay.poset.solver.order import Order, least, renumbered
 
 ROOT = 1
+QUICK_NODES = 100_000  # So many are worth making just to give an exact count.
 
 
 class Diagram(NamedTuple):
@@ -32,10 +34,13 @@ class Diagram(NamedTuple):
         return self.paths[0]
 
 
-def diagram_of(above: Order, elements: list[int], most_nodes: int) -> Diagram | int:
+def diagram_of(
+    above: Order, elements: list[int], most_nodes: int, most_positions: float = math.inf
+) -> Diagram | int:
     """Make the diagram that decides `elements` in that order.
 
-    If it has more than `most_nodes`, return instead a lower bound on the number of positions.
+    If it has more than `most_nodes`, return instead a lower bound on the number of positions. Do
+    so too if it is slow to make, and has more than `most_positions`.
     """
     above, count = renumbered(above, elements), len(elements)
     step, without, kept, paths = [count, 0], [0, 0], [0, 0], [0, 1]
@@ -67,4 +72,6 @@ def diagram_of(above: Order, elements: list[int], most_nodes: int) -> Diagram | 
             if len(step) > most_nodes:
                 return so_far
         waiting[place].clear()
+        if so_far > most_positions:
+            most_nodes = min(most_nodes, QUICK_NODES)
     return Diagram(elements, step, without, kept, paths)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count, filterfalse
 
-from perfectplay.poset.solver.order import Order, lower_covers
+from perfectplay.poset.solver.order import Order, lower_covers, members
 from perfectplay.progress import Progress
 
 REPORT_MOVES = 1 << 20  # Progress is reported after about so many.
@@ -32,7 +32,7 @@ class PlainValues:
 
     def __init__(self, above: Order, ceiling: int, report: Progress) -> None:
         """Solve `above`. A `ceiling` of 1 asks only who wins, which is quicker."""
-        self.ceiling, self._values = ceiling, dict[int, int]()
+        self.ceiling, self._above, self._values = ceiling, above, dict[int, int]()
         values, total = self._values, 0
         # A move keeps what is not above its element. Taking an element that has gone leads to the
         # position itself, which has no value yet, and so it does no harm to try them all.
@@ -51,3 +51,8 @@ class PlainValues:
     def value(self, position: int) -> int:
         """Return the Grundy value of a position, or the ceiling if that is less."""
         return min(self._values.get(position, self.ceiling), self.ceiling)
+
+    def moves_to(self, position: int, value: int) -> list[int]:
+        """List the elements that can be taken from a position to leave one of `value`."""
+        above = self._above
+        return [move for move in members(position) if self.value(position & ~above[move]) == value]

@@ -13,7 +13,7 @@ MOST_ELEMENTS = 10_000
 MOST_POSITIONS = 10**11
 MOST_GRUNDY_POSITIONS = 10**9
 # The nodes of the first diagram that is tried, and of any other. They keep a refusal quick.
-MOST_NODES, MOST_OTHER_NODES = 400_000, 100_000
+MOST_NODES, MOST_OTHER_NODES = 300_000, 100_000
 
 
 class Sized(NamedTuple):
@@ -48,13 +48,13 @@ def _refuse_past_limit(name: str, count: int, exact: bool) -> None:
 
 def _sized(above: Order, name: str, fewest: int) -> Sized:
     """Count the positions of a connected poset, of which there are `fewest` or more."""
-    untried, most_nodes = numberings(above), MOST_NODES
-    for elements in untried:
-        found = diagram_of(above, elements, most_nodes)
+    untried, as_given = numberings(above), list(range(len(above)))
+    for elements, most_nodes in (next(untried), MOST_NODES), (as_given, MOST_OTHER_NODES):
+        found = diagram_of(above, elements, most_nodes, MOST_POSITIONS)
         if isinstance(found, Diagram):
             _refuse_past_limit(name, found.positions, exact=True)
             return Sized(above, found, untried, name)
-        fewest, most_nodes = max(fewest, found), MOST_OTHER_NODES
+        fewest = max(fewest, found)
         _refuse_past_limit(name, fewest, exact=False)
     raise TooLargeError(
         f"{name} has {_written(fewest, exact=False)} positions, and is too wide to solve: "

@@ -23,6 +23,8 @@ def _waves(tables: Tables, jobs: int) -> Iterator[list[tuple[Array, float]]]:
     blocks = tables.blocks
     starts = starts_of(tables.groups.ravel())[:-1].reshape(tables.groups.shape)
     for counts, first_tops in zip(tables.groups, starts, strict=True):
+        if not counts.any():
+            continue
         pieces = (counts + LANES - 1) // LANES
         kinds = np.repeat(np.arange(len(counts)), pieces)
         before = LANES * (np.arange(len(kinds)) - starts_of(pieces)[kinds])
@@ -66,7 +68,7 @@ class CompiledValues:
 
         try:
             tables = tables_for(plan, run)
-            self._links = [each.tolist() for each in tables.links[:4]]
+            self._skipped = tables.links.skipped
             self._solve(tables, list(_waves(tables, jobs)), pool, report)
         finally:  # A task is short, unless it is compiling.
             pool.shutdown(wait=False, cancel_futures=True)
@@ -106,18 +108,39 @@ class CompiledValues:
                 break
         self.counts[self.ceiling] = left
 
+    def _path(self, position: int) -> Iterator[int]:
+        """Yield the nodes at which a position keeps an element."""
+        nodes, node = self._nodes, ROOT
+        while node:
+            if position >> nodes.elements[nodes.step[node]] & 1:
+                yield node
+                node = nodes.kept[node]
+            else:
+                node = nodes.without[node]
+
+    def _values_at(self, addresses: Array) -> Array:
+        """Return the value of the position at each of `addresses`."""
+        words, bits = np.divmod(addresses, LANES)
+        digits = self._digits[:, words] >> bits & 1
+        values = (1 << np.arange(len(digits))) @ digits.astype(np.int64)
+        return np.where(self._valued[words] >> bits & 1, values, self.ceiling)
+
     def value(self, position: int) -> int:
         """Return the Grundy value of a position, or the ceiling if that is less."""
-        steps, without, kept, skipped = self._links
-        node, place = ROOT, 0
-        while node:
-            if position >> self._nodes.elements[steps[node]] & 1:
-                place += skipped[node]
-                node = kept[node]
-            else:
-                node = without[node]
-        word, bit = divmod(place, LANES)
-        if not int(self._valued[word]) >> bit & 1:
-            return self.ceiling
-        digits = self._digits[:, word].tolist()
-        return sum((each >> bit & 1) << digit for digit, each in enumerate(digits))
+        address = self._skipped[list(self._path(position))].sum(dtype=np.uint64, keepdims=True)
+        return int(self._values_at(address)[0])
+
+    def moves_to(self, position: int, value: int) -> list[int]:
+        """List the elements that can be taken from a position to leave one of `value`."""
+        nodes = self._nodes
+        steps = nodes.step[list(self._path(position))]
+        # The positions after all moves go down the diagram together, as in `follow_moves`.
+        at, addresses = np.full(len(steps), ROOT), np.zeros(len(steps), np.uint64)
+        for move, step in enumerate(steps):
+            while (left_out := nodes.step[at] < step).any():
+                at[left_out] = nodes.without[at[left_out]]
+            keeps = nodes.step[at] == step
+            keeps[move] = False
+            addresses += self._skipped[at] * keeps
+            at = np.where(keeps, nodes.kept[at], at)
+        return [nodes.elements[step] for step in steps[self._values_at(addresses) == value]]
