@@ -132,8 +132,7 @@ class Position:
     @property
     def title(self) -> str:
         """A name for it within a sentence, such as "the divisors of 720 after 15"."""
-        *others, last = self.names(self.taken) or [""]
-        moves = f"{', '.join(others)} and {last}" if others else last
+        moves = " and ".join(self.names(self.taken))  # Commas would run into those of the names.
         return f"{self.poset.title} after {moves}" if moves else self.poset.title
 
     def __str__(self) -> str:
