@@ -97,3 +97,10 @@ def test_every_game_is_asked_in_the_same_way(name):
     for unordered in (set(start), dict.fromkeys(start)):
         with pytest.raises(InputError, match="no order"):
             package.solve(unordered)
+    with pytest.raises(InputError, match="no order"):
+        package.review(start, {package.perfect(start)})
+
+
+def test_a_bite_that_is_a_set_is_refused():
+    with pytest.raises(InputError, match="Move 1: A set has no order"):
+        perfectplay.chomp.review("2x3", [{1, 2}])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from perfectplay.errors import IllegalMoveError, InputError, quoted
+from perfectplay.errors import IllegalMoveError, InputError, quoted, require_order
 from perfectplay.minimax import (
     MAX_POSITIONS,
     Minimax,
@@ -255,6 +255,7 @@ class Mistake(NamedTuple, Generic[Move]):
 
 def review(game: Game[AnyState, Move], moves: Iterable[Any]) -> list[Mistake[Move]]:
     """List the mistakes among `moves`, played in turn from the start. A move may be text."""
+    require_order(moves, "the moves")
     found, state = [], game.start
     for number, given in enumerate(moves, start=1):
         try:

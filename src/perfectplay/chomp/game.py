@@ -14,6 +14,7 @@ from perfectplay.chomp.position import Bite, Position, PositionLike
 from perfectplay.chomp.reading.reader import read_position
 from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.solver.choose import oracle_for
+from perfectplay.errors import require_order
 
 
 class ChompGame(game.Game[Position, Bite]):
@@ -56,6 +57,7 @@ class ChompGame(game.Game[Position, Bite]):
 
     def write_move(self, move: Bite) -> str:
         """Write a bite as `row,col`."""
+        require_order(move, "the row and the column of a bite")
         return ",".join(map(str, self.convention.numbers(move)))
 
     def value(self, state: Position, move: Bite) -> int:
