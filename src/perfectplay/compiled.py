@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from perfectplay.files import storage_errors
+from perfectplay.resources import kernels_fit
 
 # Numba's settings that change the machine code.
 _SETTINGS = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT")
@@ -65,7 +66,8 @@ def folder_for(module: str) -> Path:
 
 def is_compiled(module: str) -> bool:
     """Whether some kernel of `module` has been kept, so that a job will not wait for it."""
-    return bool(_folders()) and any(folder_for(module).glob("*.nbc"))
+    # To find the folder loads LLVM, which takes addresses that a plain method may need.
+    return bool(_folders()) and kernels_fit() and any(folder_for(module).glob("*.nbc"))
 
 
 def start_seconds(module: str, best: float) -> float:

@@ -15,6 +15,7 @@ KERNEL_BYTES = 140e6  # The memory of Python with Numba and some kernels loaded.
 
 # Address space, as measured on Linux with some to spare.
 KERNEL_ADDRESSES = 310e6  # To load NumPy and Numba.
+LIBRARY_ADDRESSES = {"numpy": 100e6, "llvmlite.binding": 180e6}  # Parts of that.
 COMPILER_ADDRESSES = 130e6  # To compile with them.
 THREAD_ADDRESSES = 20e6  # The stack of a thread, and of one that it starts.
 ADDRESSES_A_BYTE = 2.5  # Arrays are made for the worst case, and only partly filled.
@@ -46,7 +47,7 @@ def format_bytes(size: float) -> str:
 def core_count() -> int:
     """Return how many threads are worth starting, within any container's quota or `ulimit -v`."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    stacks = (address_room() - KERNEL_ADDRESSES * ("numba" not in sys.modules)) / 4
+    stacks = (address_room() - _addresses_to_load()) / 4
     return max(1, int(min(cores or 1, *_control_group_cores(), stacks / THREAD_ADDRESSES)))
 
 
@@ -69,6 +70,21 @@ def address_room() -> float:
     return limit - int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 
 
+def addresses_loaded() -> float:
+    """Return the address space allowed for those of Numba's libraries that are loaded already."""
+    return sum(size for name, size in LIBRARY_ADDRESSES.items() if name in sys.modules)
+
+
+def _addresses_to_load() -> float:
+    """Return the address space that Numba has yet to take. A tenth of each allowance is spare."""
+    return 0 if "numba" in sys.modules else KERNEL_ADDRESSES - 0.9 * addresses_loaded()
+
+
+def kernels_fit() -> bool:
+    """Whether Numba is loaded, or `ulimit -v` leaves room to load it and compile."""
+    return "numba" in sys.modules or address_room() > _addresses_to_load() + COMPILER_ADDRESSES
+
+
 def memory_in_address_room(threads: int) -> float:
     """Return the most memory that a job on `threads` can use before it meets `ulimit -v`.
 
@@ -76,8 +92,7 @@ def memory_in_address_room(threads: int) -> float:
     many more than they take memory.
     """
     room = address_room()
-    libraries = COMPILER_ADDRESSES + KERNEL_ADDRESSES * ("numba" not in sys.modules)
-    spare = room - libraries - threads * THREAD_ADDRESSES
+    spare = room - _addresses_to_load() - COMPILER_ADDRESSES - threads * THREAD_ADDRESSES
     if spare <= 0:
         return 0.9 * min(room, KERNEL_BYTES)  # Too little for the kernels, but Python can work.
     return KERNEL_BYTES + spare / ADDRESSES_A_BYTE

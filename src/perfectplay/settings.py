@@ -2,7 +2,8 @@
 
 from typing import TypedDict
 
-from perfectplay.errors import InputError
+from perfectplay.advice import spelled
+from perfectplay.errors import InputError, TooLargeError
 from perfectplay.progress import Progress, unreported
 from perfectplay.resources import available_memory, core_count, memory_in_address_room, parse_bytes
 
@@ -46,6 +47,14 @@ def memory_budget(settings: Settings) -> int:
     else:
         wanted = parse_bytes(memory if isinstance(memory, str) else f"{memory:.0f}")
     return int(min(wanted, memory_in_address_room(job_count(settings))))
+
+
+def over_budget(message: str, settings: Settings) -> TooLargeError:
+    """Return the refusal `message`. Where `ulimit -v` set the budget, say so and offer no more."""
+    if memory_budget(settings) < memory_in_address_room(job_count(settings)) - 1e7:
+        return TooLargeError(message)
+    cause = spelled(message, lambda _: None)
+    return TooLargeError(cause).at("Under the limit on address space (ulimit -v)")
 
 
 def reporter(settings: Settings) -> Progress:

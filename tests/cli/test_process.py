@@ -31,6 +31,9 @@ def limited(megabytes, words, folder):
         (250, "chomp count 17x17", None),
         (700, "chomp count 16x16 --jobs 4", "3317972"),
         (700, "chomp count 19x19 --memory 8G --jobs 64", None),
+        (300, "chomp families 50000", None),
+        (300, "chomp losing 3x9000 --sorted", None),
+        (150, "chomp build 17x17 --dir built", None),
         (150, "report --table 4x4 -o report.pdf", None),
         (150, "chomp draw 2x3 -o space.png", None),
     ],
@@ -41,7 +44,40 @@ def test_under_a_limit_on_addresses_it_answers_or_refuses(tmp_path, megabytes, w
         assert (done.returncode, done.stdout.strip()) == (0, answer), done.stderr
     else:
         assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
-        assert "ulimit -v" in done.stderr or "would need" in done.stderr
+        assert "ulimit -v" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
+@pytest.mark.parametrize("megabytes", [150, 300])
+@pytest.mark.parametrize("words", ["chomp count 3x2500", "poset solve 4x4x4"])
+def test_kept_code_does_not_stop_a_job_that_needs_none(tmp_path, monkeypatch, megabytes, words):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    (tmp_path / "compiled" / ("0" * 16)).mkdir(parents=True)
+    done = limited(megabytes, words, tmp_path)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
+def test_a_library_that_is_loaded_is_not_counted_again():
+    budget = "print(resources.memory_in_address_room(1))"
+    program = f"""
+import resource
+from perfectplay import resources
+resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+{budget}
+import llvmlite.binding
+{budget}
+"""
+    before, after = map(float, subprocess.check_output([sys.executable, "-c", program]).split())
+    assert after == pytest.approx(before, abs=20e6)
+
+
+def test_a_library_that_finds_no_addresses(cli, monkeypatch):
+    def unmapped(*_):
+        raise ImportError("_socket.so: failed to map segment from shared object")
+
+    monkeypatch.setattr(solve, "print", unmapped, raising=False)
+    assert "ran out of" in cli("chomp", "solve", "2x2").refusal
 
 
 SWALLOWED = """

@@ -95,6 +95,11 @@ def run(arguments: list[str]) -> int:
             raise
         note(_shortage(error))
         return BAD_INPUT
+    except ImportError as error:
+        if "failed to map segment" not in str(error):  # The loader's words for want of addresses.
+            raise
+        note(_shortage(MemoryError()))
+        return BAD_INPUT
     except OSError as error:
         if error.errno == errno.EINVAL and not error.filename and sys.platform == "win32":
             return PIPE_CLOSED  # Windows has no error of its own for that.

@@ -8,14 +8,14 @@ from perfectplay.advice import Advice, Remedy
 from perfectplay.chomp.notation import describe, playable
 from perfectplay.chomp.plain.oracle import PROOFS_ONLY, Oracle, shape_to_solve
 from perfectplay.chomp.position import Position, PositionLike
-from perfectplay.chomp.settings import Settings, check, job_count, memory_budget
+from perfectplay.chomp.settings import Settings, check
 from perfectplay.chomp.sieve.plan import budget
 from perfectplay.chomp.solver.method import Job, Method
 from perfectplay.chomp.solver.solving import Compiled, Integers, Search, list_storage
 from perfectplay.chomp.solver.stored import Cached, Given
 from perfectplay.chomp.solver.three_rows import ThreeRows
 from perfectplay.errors import TooLargeError
-from perfectplay.resources import memory_in_address_room
+from perfectplay.settings import over_budget
 
 # Those whose offers cost least to make come first, since a good offer spares making the rest.
 METHODS: tuple[type[Method], ...] = (Search, Integers, Cached, Compiled)
@@ -43,9 +43,7 @@ def refuse(job: Job) -> NoReturn:
             ThreeRows.refuse(job)
         budget.choose(job.shape, job.asked, job.settings, list_storage(job))
     except TooLargeError as error:
-        if memory_budget(job.settings) < memory_in_address_room(job_count(job.settings)) - 1e7:
-            raise
-        raise error.at("Under the limit on address space (ulimit -v)") from None
+        raise over_budget(error.message, job.settings) from None
     # Memory has come free since the offers were made.
     raise TooLargeError(f"There was too little memory to solve {describe(job.asked)}.")
 

@@ -9,8 +9,8 @@ from perfectplay.chomp.settings import Settings, check, memory_budget
 from perfectplay.chomp.sieve.plan.costs import CostModel
 from perfectplay.chomp.solver.choose import choose
 from perfectplay.chomp.solver.method import Job, sides_in
-from perfectplay.errors import TooLargeError
 from perfectplay.resources import format_bytes
+from perfectplay.settings import over_budget
 
 if TYPE_CHECKING:
     import numpy as np
@@ -64,9 +64,10 @@ def _check_memory(asked: Position, settings: Settings) -> None:
     count = box.width ** (box.height - 1) if box.height <= 2 else CostModel(box).losing
     need, budget = count * (8 * asked.height + 24), memory_budget(settings)
     if need > max(budget, 1e6):
-        raise TooLargeError(
+        raise over_budget(
             f"Sorting the losing positions of {describe(asked)} would need "
-            f"{format_bytes(need)} of memory, but there is {format_bytes(budget)} to use."
+            f"{format_bytes(need)} of memory, but there is {format_bytes(budget)} to use.",
+            settings,
         )
 
 

@@ -14,8 +14,8 @@ from perfectplay.chomp.three_rows import boxes, costs, passes
 from perfectplay.chomp.three_rows.costs import Extent
 from perfectplay.chomp.three_rows.family import Family
 from perfectplay.chomp.three_rows.oracle import ThreeRowOracle, lower_rows
-from perfectplay.errors import TooLargeError
 from perfectplay.resources import format_bytes
+from perfectplay.settings import over_budget
 
 
 def _extent(shape: Position) -> Extent:
@@ -117,10 +117,11 @@ def families(last_third: int, **settings: Unpack[Settings]) -> list[Family]:
         """Follow every family to its end, or until it is proved to repeat."""
         if not _fits(extent, settings):
             most = bisect_left(range(last), True, key=lambda r: not _fits(Extent(r), settings)) - 1
-            raise TooLargeError(
+            raise over_budget(
                 f"The families up to a third row of {last:,} would need about "
                 f"{format_bytes(passes.plan_for(extent, settings).memory)} of memory, but there is "
-                f"{format_bytes(memory_budget(settings))} to use; those up to {most:,} fit."
+                f"{format_bytes(memory_budget(settings))} to use; those up to {most:,} fit.",
+                settings,
             )
         solved = passes.solved(extent, (), settings)
         return [cast(Family, solved.family(third)) for third in range(last + 1)]

@@ -19,9 +19,9 @@ from perfectplay.chomp.sieve.lowlevel.ranks_kernel import (
 )
 from perfectplay.chomp.sieve.plan.costs import START_BYTES
 from perfectplay.chomp.sieve.plan.ranks import block_sizes, rank
-from perfectplay.errors import TooLargeError
 from perfectplay.jit import kernel
 from perfectplay.resources import format_bytes
+from perfectplay.settings import over_budget
 
 BITES_PER_CALL = 1 << 27  # A fraction of a second, between chances to report and to be stopped.
 
@@ -59,9 +59,10 @@ def value_table(shape: Position, settings: Settings) -> Callable[[Position], tup
     count, half = sizes[-1][0] - 1, 16 if shape.squares < 1 << 16 else 32
     need = START_BYTES + count * half / 4
     if count > 1 << 20 and need > (budget := memory_budget(settings)):
-        raise TooLargeError(
+        raise over_budget(
             f"Remoteness and Grundy values here would need about {format_bytes(need)} of memory, "
-            f"but there is {format_bytes(budget)} to use."
+            f"but there is {format_bytes(budget)} to use.",
+            settings,
         )
     values = np.empty(count, np.uint32 if half == 16 else np.int64)
     table, report = flatten(sizes), reporter(settings)

@@ -22,6 +22,7 @@ from perfectplay.chomp.sieve.plan.budget import too_large
 from perfectplay.chomp.sieve.plan.ranks import block_sizes, rank
 from perfectplay.chomp.values.costs import grundy_memory, set_words, words_a_position
 from perfectplay.jit import inlined, kernel
+from perfectplay.settings import over_budget
 
 WORDS_PER_CALL = 1 << 27  # A fraction of a second, between chances to report and to be stopped.
 
@@ -108,7 +109,8 @@ def bar_values(asked: Position, settings: Settings) -> list[list[int]]:
     """Return the Grundy value of each bar in a box laid wide, by [rows][cols] counted from 1."""
     box, budget = canonical(asked), memory_budget(settings)
     if (need := grundy_memory(box)) > budget:
-        raise too_large(asked, need, budget, lambda bar: grundy_memory(bar) <= budget)
+        error = too_large(asked, need, budget, lambda bar: grundy_memory(bar) <= budget)
+        raise over_budget(error.message, settings)
     bars = ((n,) * m for m in range(1, box.height + 1) for n in range(1, box.width + 1))
     values = np.reshape(grundy_values(box, bars, settings), (box.height, box.width))
     return [row.tolist() for row in np.pad(values, (1, 0))]

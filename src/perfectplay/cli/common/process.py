@@ -13,29 +13,24 @@ from perfectplay.errors import TooLargeError
 from perfectplay.resources import (
     COMPILER_ADDRESSES,
     KERNEL_ADDRESSES,
+    LIBRARY_ADDRESSES,
     THREAD_ADDRESSES,
     address_room,
+    addresses_loaded,
     core_count,
     format_bytes,
 )
 
 REPEAT_SECONDS = 0.3
 
-_NUMPY_ADDRESSES, _LLVM_ADDRESSES = 100e6, 180e6
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def _addresses_for(library: str) -> float:
     """Return the address space that `library` takes to load and to work; 0 for a harmless one."""
-    loaded = sum(
-        size
-        for name, size in (("numpy", _NUMPY_ADDRESSES), ("llvmlite.binding", _LLVM_ADDRESSES))
-        if name in sys.modules
-    )
     return {
-        "numpy": _NUMPY_ADDRESSES,
-        "llvmlite.binding": _LLVM_ADDRESSES,
-        "numba": KERNEL_ADDRESSES + COMPILER_ADDRESSES - 1.1 * loaded,
+        **LIBRARY_ADDRESSES,
+        "numba": KERNEL_ADDRESSES + COMPILER_ADDRESSES - 1.1 * addresses_loaded(),
         "matplotlib": 220e6,
         "pygraphviz": 200e6,
         "typst": 300e6 + THREAD_ADDRESSES * core_count(),

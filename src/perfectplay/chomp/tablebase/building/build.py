@@ -17,9 +17,10 @@ from perfectplay.chomp.sieve.plan.costs import CostModel, ListStorage, candidate
 from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
 from perfectplay.chomp.tablebase.format.header import DIRECTORY, HEADER, LISTS, Header, read_header
-from perfectplay.errors import StorageError, TooLargeError
+from perfectplay.errors import StorageError
 from perfectplay.files import is_draft, storage_errors
 from perfectplay.resources import format_bytes
+from perfectplay.settings import over_budget
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -101,7 +102,8 @@ def _choose(asked: Position, folder: Path, threads: int, local: bool, settings: 
         return split
     plans = candidates(asked, threads, ListStorage.ON_DISK)
     need = min((plan.memory for plan in plans), default=CostModel(asked).positions / 8)
-    raise too_large(asked, need, budget, lambda bar: bool(split_for_disk(bar, threads, budget)))
+    error = too_large(asked, need, budget, lambda bar: bool(split_for_disk(bar, threads, budget)))
+    raise over_budget(error.message, settings)
 
 
 def _check_memory(header: Header, threads: int, settings: Settings) -> None:
@@ -112,9 +114,10 @@ def _check_memory(header: Header, threads: int, settings: Settings) -> None:
         .memory
     )
     if need > (budget := memory_budget(settings)):
-        raise TooLargeError(
+        raise over_budget(
             f"Going on with this build on {threads} thread{'s' * (threads > 1)} would need about "
-            f"{format_bytes(need)} of memory, but there is {format_bytes(budget)} to use."
+            f"{format_bytes(need)} of memory, but there is {format_bytes(budget)} to use.",
+            settings,
         )
 
 
