@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from perfectplay.cli.common.options import joined
+from perfectplay.cli.common.options import SheetOption, joined
 from perfectplay.cli.common.output import note, progress_bar
 from perfectplay.coins.reading import Reading, read_cases, read_each_line, read_row
 from perfectplay.errors import InputError, quoted
@@ -69,14 +69,14 @@ SummaryRowsOption = Annotated[
 class Source:
     """Where a command's coins come from, and the options for reading them."""
 
-    values: list[str] | None
-    file: str | None
-    column: str | None
-    count_line: bool | None
-    comma: Comma | None
-    wrapped: bool
-    summary_rows: int | None = None
-    sheet: str | None = None
+    values: ValuesArgument = None
+    file: FileOption = None
+    column: ColumnOption = None
+    count_line: CountLineOption = None
+    comma: CommaOption = None
+    wrapped: WrappedOption = False
+    summary_rows: SummaryRowsOption = None
+    sheet: SheetOption = None
 
     def _text(self) -> str | bytes:
         """Return the arguments as text, or the contents of the file."""

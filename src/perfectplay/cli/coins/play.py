@@ -6,24 +6,7 @@ from typing import Annotated
 
 import typer
 
-from perfectplay.cli.coins.options import (
-    ColumnOption,
-    CommaOption,
-    CountLineOption,
-    FileOption,
-    Source,
-    SummaryRowsOption,
-    ValuesArgument,
-    WrappedOption,
-)
-from perfectplay.cli.coins.rules import (
-    AgainstOption,
-    CircleOption,
-    EndsOption,
-    FirstOption,
-    TakeOption,
-    read_rules,
-)
+from perfectplay.cli.coins.options import Source
 from perfectplay.cli.coins.text import name_moves
 from perfectplay.cli.common.explaining import print_blocks
 from perfectplay.cli.common.match import TIE, Quit, TerminalGame, ask
@@ -31,7 +14,6 @@ from perfectplay.cli.common.options import (
     ComputerFirstOption,
     NoHintOption,
     SeedOption,
-    SheetOption,
     level_option,
 )
 from perfectplay.cli.common.output import note
@@ -122,34 +104,20 @@ def _computer_opens(rules: Rules, level: str, computer_first: bool) -> bool:
 
 
 def play(
-    values: ValuesArgument = None,
     random: Annotated[int | None, typer.Option(metavar="N", help="Play N random coins.")] = None,
     level: level_option(Game) = "perfect",  # type: ignore[valid-type]
     computer_first: ComputerFirstOption = False,
     no_hint: NoHintOption = False,
     seed: SeedOption = None,
-    take: TakeOption = "1",
-    ends: EndsOption = "both",
-    circle: CircleOption = False,
-    first: FirstOption = "perfect",
-    against: AgainstOption = "perfect",
-    file: FileOption = None,
-    column: ColumnOption = None,
-    count_line: CountLineOption = None,
-    comma: CommaOption = None,
-    wrapped: WrappedOption = False,
-    summary_rows: SummaryRowsOption = None,
-    sheet: SheetOption = None,
+    *,
+    rules: Rules,
+    source: Source,
 ) -> None:
     """Play against the computer. Type l or r, or hint, undo or quit."""
-    rules = read_rules(take, ends, circle, first, against)
     computer_first = _computer_opens(rules, level, computer_first)
-    source, rng = (
-        Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet),
-        Random(seed),
-    )
-    given = bool(values) or file is not None
-    if file == "-":
+    rng = Random(seed)
+    given = bool(source.values) or source.file is not None
+    if source.file == "-":
         raise InputError("Your moves are read from stdin, so the coins must come from elsewhere.")
     if random is not None and given:
         raise InputError("Give the coins or --random N, not both.")

@@ -1,6 +1,7 @@
 """The options that change the rules."""
 
-from typing import Annotated
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
@@ -31,7 +32,13 @@ AgainstOption = Annotated[
 ]
 
 
-def read_rules(take: str, ends: Ends, circle: bool, first: Style, against: Style) -> Rules:
+def read_rules(
+    take: TakeOption = "1",
+    ends: EndsOption = "both",
+    circle: CircleOption = False,
+    first: FirstOption = "perfect",
+    against: AgainstOption = "perfect",
+) -> Rules:
     """Return the rules that the options ask for."""
     word = take.strip().lower()
     # `Rules` refuses any other word than "any".
@@ -39,12 +46,7 @@ def read_rules(take: str, ends: Ends, circle: bool, first: Style, against: Style
     return Rules(most, ends, circle, first, against)
 
 
-def rule_options(
-    take: TakeOption = "1",
-    ends: EndsOption = "both",
-    circle: CircleOption = False,
-    first: FirstOption = "perfect",
-    against: AgainstOption = "perfect",
-) -> dict[str, object]:
-    """Return the keywords for the rules that the options change."""
-    return read_rules(take, ends, circle, first, against).keywords()
+@wraps(read_rules, assigned=("__annotations__",))
+def rule_options(**flags: Any) -> dict[str, object]:
+    """Return the keywords for the rules that the options of `read_rules` change."""
+    return read_rules(**flags).keywords()

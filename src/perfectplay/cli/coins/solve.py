@@ -7,30 +7,11 @@ import typer
 
 from perfectplay import coins
 from perfectplay.cli.coins import text
-from perfectplay.cli.coins.options import (
-    ColumnOption,
-    CommaOption,
-    CountLineOption,
-    FileOption,
-    Source,
-    SummaryRowsOption,
-    ValuesArgument,
-    WrappedOption,
-)
-from perfectplay.cli.coins.rules import (
-    AgainstOption,
-    CircleOption,
-    EndsOption,
-    FirstOption,
-    TakeOption,
-    read_rules,
-)
-from perfectplay.cli.common.options import (
-    JsonOption,
-    SheetOption,
-)
+from perfectplay.cli.coins.options import Source
+from perfectplay.cli.common.options import JsonOption
 from perfectplay.cli.common.output import progress_bar, with_notes
 from perfectplay.coins import to_json
+from perfectplay.coins.rules import Rules
 from perfectplay.progress import part_of
 
 
@@ -42,7 +23,6 @@ class Method(StrEnum):
 
 
 def solve(
-    values: ValuesArgument = None,
     method: Annotated[Method, typer.Option(help="How to solve it.")] = Method.linear,
     line: Annotated[bool, typer.Option("--line", help="Add a whole game.")] = False,
     each_line: Annotated[bool, typer.Option("--each-line", help="Solve a row a line.")] = False,
@@ -50,22 +30,11 @@ def solve(
         bool, typer.Option("--cases", help="Solve each case of a judge's input.")
     ] = False,
     as_json: JsonOption = False,
-    take: TakeOption = "1",
-    ends: EndsOption = "both",
-    circle: CircleOption = False,
-    first: FirstOption = "perfect",
-    against: AgainstOption = "perfect",
-    file: FileOption = None,
-    column: ColumnOption = None,
-    count_line: CountLineOption = None,
-    comma: CommaOption = None,
-    wrapped: WrappedOption = False,
-    summary_rows: SummaryRowsOption = None,
-    sheet: SheetOption = None,
+    *,
+    rules: Rules,
+    source: Source,
 ) -> None:
     """Give both totals, who wins, and every best first move."""
-    rules = read_rules(take, ends, circle, first, against)
-    source = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet)
     if cases:
         readings = source.read_cases()
     else:

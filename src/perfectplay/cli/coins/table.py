@@ -5,66 +5,37 @@ from typing import Annotated
 
 import typer
 
-from perfectplay.cli.coins.options import (
-    ColumnOption,
-    CommaOption,
-    CountLineOption,
-    FileOption,
-    Source,
-    SummaryRowsOption,
-    ValuesArgument,
-    WrappedOption,
-    parse_cell,
-)
-from perfectplay.cli.coins.rules import (
-    AgainstOption,
-    CircleOption,
-    EndsOption,
-    FirstOption,
-    TakeOption,
-    read_rules,
-)
+from perfectplay.cli.coins.options import Source, parse_cell
 from perfectplay.cli.common.grids import as_latex, as_markdown, as_text
 from perfectplay.cli.common.options import (
     Format,
     FormatOption,
     JsonOption,
-    SheetOption,
     table_format,
 )
 from perfectplay.cli.common.output import with_notes
 from perfectplay.coins import Cell, Table, format_number, to_json
+from perfectplay.coins.rules import Rules
 from perfectplay.coins.variants.sentences import meaning
 from perfectplay.errors import InputError
 
 
 def table(
-    values: ValuesArgument = None,
     form: FormatOption = Format.text,
     cell: Annotated[
         str | None, typer.Option(metavar="I,J", help="Show how one cell is worked out.")
     ] = None,
     as_json: JsonOption = False,
-    take: TakeOption = "1",
-    ends: EndsOption = "both",
-    circle: CircleOption = False,
-    first: FirstOption = "perfect",
-    against: AgainstOption = "perfect",
-    file: FileOption = None,
-    column: ColumnOption = None,
-    count_line: CountLineOption = None,
-    comma: CommaOption = None,
-    wrapped: WrappedOption = False,
-    summary_rows: SummaryRowsOption = None,
-    sheet: SheetOption = None,
+    *,
+    rules: Rules,
+    source: Source,
 ) -> None:
     """Print the quadratic method's table V, with a perfect game."""
     form = table_format(form, as_json)
-    rules = read_rules(take, ends, circle, first, against)
     if cell is not None and form not in (Format.text, Format.json, Format.latex):
         raise InputError(f"--cell is written as text, json or latex, not as {form}.")
     place = None if cell is None else parse_cell(cell)
-    reading = Source(values, file, column, count_line, comma, wrapped, summary_rows, sheet).read()
+    reading = source.read()
     table = Table(reading.row, **rules.keywords())
     if form is Format.json:
         worked = {"cell": table.cell(*place).to_dict()} if place else {}

@@ -2,8 +2,9 @@
 
 import typer
 
+from perfectplay.cli.common.sharing import with_groups
 from perfectplay.cli.poset import commands
-from perfectplay.cli.poset.options import given_a_poset
+from perfectplay.cli.poset.options import read_poset, solving_options
 from perfectplay.cli.poset.play import play
 
 app = typer.Typer(
@@ -11,4 +12,4 @@ app = typer.Typer(
 )
 
 for _command in (commands.solve, play, commands.explain, commands.draw):
-    app.command()(given_a_poset(_command))
+    app.command()(with_groups(_command, settings=solving_options, position=read_poset))

@@ -1,7 +1,6 @@
 """The options that give a poset and say how to solve it, which every command here takes."""
 
-import inspect
-from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Annotated, Any
 
 import typer
@@ -14,6 +13,7 @@ from perfectplay.poset import Position, read_graph, read_order
 from perfectplay.poset.kinds.boxes import Box, Divisors
 from perfectplay.poset.kinds.subsets import Subsets
 from perfectplay.poset.notation import parse_position, played
+from perfectplay.settings import Settings
 
 
 def _text(metavar: str, meaning: str) -> Any:
@@ -65,26 +65,8 @@ def read_poset(
     return played(start, after or [])
 
 
-def _solving_options(
+def solving_options(
     jobs: JobsOption = None, memory: MemoryOption = None, no_cache: NoCacheOption = False
-) -> None:
-    """Lend its parameters to every command."""
-
-
-def given_a_poset(work: Callable[..., None]) -> Callable[..., None]:
-    """Return the command that calls `work` with a position, settings, and its own options."""
-    first, own, last = (
-        list(inspect.signature(each).parameters.values())
-        for each in (read_poset, work, _solving_options)
-    )
-
-    def command(**flags: Any) -> None:
-        """Read the poset, and do the work with a progress bar."""
-        with solving(*(flags.pop(each.name) for each in last)) as settings:
-            work(read_poset(*(flags.pop(each.name) for each in first)), settings, **flags)
-
-    options = [each.replace(kind=each.KEYWORD_ONLY) for each in (*first, *own[2:], *last)]
-    command.__name__, command.__doc__ = work.__name__, work.__doc__
-    command.__dict__["__signature__"] = inspect.Signature(options)
-    command.__annotations__ = {each.name: each.annotation for each in options}
-    return command
+) -> AbstractContextManager[Settings]:
+    """Return the settings that the options give, with a progress bar while they are in use."""
+    return solving(jobs, memory, no_cache)
