@@ -14,12 +14,14 @@ from perfectplay.cli.chomp import solve
 PERFECTPLAY = [sys.executable, "-m", "perfectplay"]
 
 
-def limited(megabytes, words, folder):
+def limited(megabytes, words, folder, typed=""):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
 
     command = [*PERFECTPLAY, *words.split()]
-    return subprocess.run(command, cwd=folder, preexec_fn=limit, capture_output=True, text=True)
+    return subprocess.run(
+        command, cwd=folder, input=typed, preexec_fn=limit, capture_output=True, text=True
+    )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
@@ -55,6 +57,13 @@ def test_kept_code_does_not_stop_a_job_that_needs_none(tmp_path, monkeypatch, me
     (tmp_path / "compiled" / ("0" * 16)).mkdir(parents=True)
     done = limited(megabytes, words, tmp_path)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
+def test_the_computer_plays_with_no_room_for_kernels(tmp_path):
+    done = limited(300, "chomp play 8x10 --computer-first", tmp_path, "quit\n")
+    assert done.returncode == 0, done.stderr
+    assert "(3,8)" in done.stdout or "(4,5)" in done.stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")

@@ -4,6 +4,7 @@ from perfectplay.chomp.plain.oracle import Oracle, search_work
 from perfectplay.chomp.position import POISON, Bite, Position, corners
 from perfectplay.chomp.values.costs import MAX_PLAIN_VALUES_WORK
 from perfectplay.chomp.values.lookup import Values
+from perfectplay.resources import kernels_fit
 
 # Remoteness is worked out in play only up to this `search_work`, which takes in 10×10 and costs
 # some hundredths of a second.
@@ -13,7 +14,7 @@ RESISTANCE_TRIES = 8
 
 def warm_up(start: Position) -> None:
     """Load now any kernel that a game from `start` will need, so that no reply waits for it."""
-    if search_work(start) > MAX_PLAIN_VALUES_WORK:
+    if search_work(start) > MAX_PLAIN_VALUES_WORK and kernels_fit():
         from perfectplay.chomp.values.every_bite_kernel import value_table
 
         value_table(Position([2, 1]), {})
@@ -32,7 +33,8 @@ class PerfectPlayer:
         known = self._values
         if known and known.covers(position):
             return known
-        if search_work(position) > QUICK_WORK:
+        work = search_work(position)
+        if work > QUICK_WORK or (work > MAX_PLAIN_VALUES_WORK and not kernels_fit()):
             return None
         self._values = known = Values(position)
         return known
