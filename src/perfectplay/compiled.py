@@ -70,9 +70,14 @@ def is_compiled(module: str) -> bool:
     return bool(_folders()) and kernels_fit() and any(folder_for(module).glob("*.nbc"))
 
 
+def loading_seconds(module: str) -> float:
+    """Return the wait for the kernels of `module` if they need no compiling."""
+    return LOADED_SECONDS if module in sys.modules else LOADING_SECONDS
+
+
 def start_seconds(module: str, best: float) -> float:
     """Return the wait for the kernels of `module`, or any lower bound that is `best` or more."""
-    wait = LOADED_SECONDS if module in sys.modules else LOADING_SECONDS
+    wait = loading_seconds(module)
     return wait if wait >= best or is_compiled(module) else wait + COMPILING_SECONDS
 
 

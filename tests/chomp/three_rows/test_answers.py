@@ -1,12 +1,13 @@
 """What users get from the method for three rows, held to the sieve."""
 
 import random
+import tracemalloc
 from functools import cache
 
 import numpy as np
 import pytest
 
-from perfectplay import chomp
+from perfectplay import chomp, compiled
 from perfectplay.chomp import Position
 from perfectplay.chomp.sieve.integers import IntegerOracle
 from perfectplay.chomp.solver.choose import choose, job_for
@@ -114,3 +115,30 @@ def test_a_job_past_the_budget_is_refused_with_what_would_fit(cli):
         chomp.families(10**8, memory=10**9)
     assert "3x1000000" in cli("chomp", "solve", "3x1000000", "--memory", "200M").refusal
     assert "missing" in cli("chomp", "families").refusal
+
+
+def test_the_budget_counts_the_answer_as_well_as_the_solver():
+    with pytest.raises(TooLargeError, match="largest size that fits"):
+        chomp.table(3, 60_000, memory="180M", cache=False)  # Solving it takes less than that.
+    with pytest.raises(TooLargeError, match="2x300000 bar would need"):
+        chomp.table(2, 300_000, memory="100M")
+    with pytest.raises(TooLargeError, match="Sorting"):
+        chomp.losing(3, 4000, memory="200M")  # The array alone fits.
+
+
+def test_a_budget_with_no_room_for_kernels_does_not_load_llvm(monkeypatch):
+    monkeypatch.setattr(compiled, "is_compiled", lambda _: pytest.fail("That loads LLVM."))
+    assert not passes.plan_for(costs.Extent(4000), {"memory": "41M"}).threads
+
+
+def test_an_explanation_does_not_list_millions_of_bites():
+    chomp.explain("3x4")  # Whatever it imports is not to be counted.
+    tracemalloc.start()
+    try:
+        text = chomp.explain([1_000_000, 999_928, 120]).text
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert "(0,1)" in text
+    assert "(2,119)" in text
+    assert peak < 20e6

@@ -1,7 +1,8 @@
 """The boards and the tables of answers that go between the sentences of an explanation."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from perfectplay.chomp.convention import Convention
@@ -37,12 +38,17 @@ def answer_to(reply: Bite, lost: Position, oracle: Oracle) -> Answer:
     return Answer(reply, answer, won.after(answer))
 
 
+def _spread(position: Position) -> list[Bite]:
+    """Pick evenly among the safe bites of `position`, without listing what may be millions."""
+    starts = list(accumulate(position.rows, initial=0))
+    last = position.squares - 2
+    squares = [1 + step * last // (SHOWN_ANSWERS - 1) for step in range(SHOWN_ANSWERS)]
+    return [(row := bisect_right(starts, square) - 1, square - starts[row]) for square in squares]
+
+
 def answers_to(lost: Position, oracle: Oracle, every: bool, progress: Progress) -> list[Answer]:
     """Answer every bite of the position `lost`, or without `every` a few from all over it."""
-    replies = lost.moves()
-    if not every and len(replies) > SHOWN_ANSWERS:
-        last = len(replies) - 1
-        replies = [replies[step * last // (SHOWN_ANSWERS - 1)] for step in range(SHOWN_ANSWERS)]
+    replies = lost.moves() if every or lost.squares - 1 <= SHOWN_ANSWERS else _spread(lost)
     answers = []
     for done, reply in enumerate(replies, start=1):
         answers.append(answer_to(reply, lost, oracle))

@@ -8,11 +8,14 @@ from perfectplay.chomp.plain.oracle import Opening, search_work, shape_to_solve
 from perfectplay.chomp.plain.proofs import bites_of_proved_bar
 from perfectplay.chomp.plain.search import PlainSearch
 from perfectplay.chomp.position import Bite, BiteTable, Position, ShownTable, canonical
-from perfectplay.chomp.settings import Settings, check
+from perfectplay.chomp.settings import Settings, check, memory_budget
+from perfectplay.chomp.sieve.plan.budget import too_large
 from perfectplay.chomp.solver.choose import choose, shipped_note
 from perfectplay.chomp.solver.keeping import cached_answer
 from perfectplay.chomp.solver.method import Job
+from perfectplay.chomp.three_rows.costs import BAR_BYTES, PYTHON_BYTES
 from perfectplay.chomp.values.costs import MAX_PLAIN_VALUES_WORK
+from perfectplay.settings import over_budget
 
 
 def table(rows: int, cols: int, **settings: Unpack[Settings]) -> BiteTable:
@@ -26,10 +29,23 @@ def noted_table(rows: int, cols: int, settings: Settings) -> tuple[BiteTable, tu
     asked = Position.bar(rows, cols)
     job = Job(shape_to_solve(asked), asked, "openings", settings)
     if job.shape.height <= 2:
+        _check_memory(asked, settings)
         return table_from(rows, cols, []), ()
     if records.has_table(rows, cols) and (note := shipped_note(job)):
         return records.stored_table(rows, cols), (note,)
     return table_from(rows, cols, choose(job).openings()), ()
+
+
+def _check_memory(box: Position, settings: Settings) -> None:
+    """Refuse a table that needs no solving, and yet would pass the memory budget."""
+
+    def need(bar: Position) -> float:
+        """Return the bytes for the table up to `bar`."""
+        return PYTHON_BYTES + BAR_BYTES * bar.squares
+
+    if need(box) > 2 * PYTHON_BYTES and need(box) > (budget := memory_budget(settings)):
+        error = too_large(box, need(box), budget, lambda bar: need(bar) <= budget)
+        raise over_budget(error.message, settings)
 
 
 def table_from(rows: int, cols: int, openings: Iterable[Opening]) -> BiteTable:

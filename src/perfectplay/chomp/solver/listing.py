@@ -9,7 +9,7 @@ from perfectplay.chomp.settings import Settings, check, memory_budget
 from perfectplay.chomp.sieve.plan.costs import CostModel
 from perfectplay.chomp.solver.choose import choose
 from perfectplay.chomp.solver.method import Job, sides_in
-from perfectplay.resources import format_bytes
+from perfectplay.resources import KERNEL_BYTES, format_bytes
 from perfectplay.settings import over_budget
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 BATCH_NUMBERS = 1 << 20
+MOST_PLAIN_BYTES = 10e6  # A larger array is likely to come from the kernels, which stay loaded.
 
 
 def _header(rows: int) -> str:
@@ -63,6 +64,7 @@ def _check_memory(asked: Position, settings: Settings) -> None:
     box = canonical(asked)
     count = box.width ** (box.height - 1) if box.height <= 2 else CostModel(box).losing
     need, budget = count * (8 * asked.height + 24), memory_budget(settings)
+    need += KERNEL_BYTES * (box.height > 2 and need > MOST_PLAIN_BYTES)
     if need > max(budget, 1e6):
         raise over_budget(
             f"Sorting the losing positions of {describe(asked)} would need "

@@ -11,7 +11,7 @@ from perfectplay.chomp.sieve.plan.budget import too_large
 from perfectplay.chomp.solver.keeping import cached_answer
 from perfectplay.chomp.solver.method import Job, Method
 from perfectplay.chomp.three_rows import boxes, costs, passes
-from perfectplay.chomp.three_rows.costs import Extent
+from perfectplay.chomp.three_rows.costs import Extent, Plan
 from perfectplay.chomp.three_rows.family import Family
 from perfectplay.chomp.three_rows.oracle import ThreeRowOracle, lower_rows
 from perfectplay.resources import format_bytes
@@ -29,6 +29,13 @@ def _fits(extent: Extent, settings: Settings) -> bool:
     return passes.fits(passes.plan_for(extent, settings), settings)
 
 
+def _plan(shape: Position, job: Job) -> Plan:
+    """Plan for what `job` wants of `shape`. A table takes more memory than solving it does."""
+    plan = passes.plan_for(_extent(shape), job.settings)
+    table = costs.BAR_BYTES * shape.squares * (job.wanted == "openings")
+    return plan._replace(nbytes=plan.nbytes + table)
+
+
 class ThreeRows(Method):
     """Following the families, whose time grows with the square of the third row."""
 
@@ -37,8 +44,7 @@ class ThreeRows(Method):
         """Offer it for any shape of three rows."""
         if job.shape.height != 3:
             return None
-        extent = _extent(job.shape)
-        plan = passes.plan_for(extent, job.settings)
+        extent, plan = _extent(job.shape), _plan(job.shape, job)
         if not passes.fits(plan, job.settings):
             return None
         nbytes = plan.nbytes
@@ -53,9 +59,9 @@ class ThreeRows(Method):
         settings = job.settings
         raise too_large(
             job.asked,
-            passes.plan_for(_extent(job.shape), settings).memory,
+            _plan(job.shape, job).memory,
             memory_budget(settings),
-            lambda bar: bar.height == 3 and _fits(_extent(bar), settings),
+            lambda bar: bar.height == 3 and passes.fits(_plan(bar, job), settings),
         )
 
     def oracle(self) -> Oracle:

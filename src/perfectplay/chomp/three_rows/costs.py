@@ -15,6 +15,7 @@ from perfectplay.resources import KERNEL_BYTES
 PYTHON_BYTES = 20e6
 STEP_SECONDS, PLAIN_STEP_SECONDS = 3e-9, 500e-9
 THIRD_BYTES = 400  # A family's record, and its part of the answer as Python objects.
+BAR_BYTES = 670  # An entry of a table, as Python objects and then as text.
 STEP_BYTES = 4  # To record a first row.
 
 

@@ -33,11 +33,14 @@ def checked_third(third: int) -> int:
 def plan_for(extent: Extent, settings: Settings) -> Plan:
     """Return the quicker way to solve `extent`. It may be over the budget, as `fits` tells."""
     plain = costs.plain_plan(extent)
-    wait = compiled.start_seconds(_KERNELS, plain.seconds)
-    if plain.seconds <= wait and fits(plain, settings):
+    if plain.seconds <= compiled.loading_seconds(_KERNELS) and fits(plain, settings):
         return plain
     plan = costs.compiled_plan(extent, job_count(settings), memory_budget(settings))
     if not fits(plan, settings) and plain.seconds <= MOST_PLAIN_SECONDS and fits(plain, settings):
+        return plain
+    # Last, since to look for kept code loads LLVM, for which a small budget has no room.
+    wait = compiled.start_seconds(_KERNELS, plain.seconds)
+    if plain.seconds <= wait and fits(plain, settings):
         return plain
     return plan._replace(seconds=wait + plan.seconds)
 

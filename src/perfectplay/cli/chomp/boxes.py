@@ -67,10 +67,12 @@ def table(
     if output is not None:
         draw.save(draw.bites_svg(bites, blank=blank, convention=convention), output, crop=crop)
         note(f"Wrote {output}: the winning bites up to {rows}x{cols}.")
-    shown = {
-        bar: tuple((r, c) for r, c in map(convention.numbers, wins)) for bar, wins in bites.items()
-    }
-    print(_as_json(shown, notes) if style is Format.json else _WRITERS[style](shown))
+    if first:
+        bites = {
+            bar: tuple((r, c) for r, c in map(convention.numbers, wins))
+            for bar, wins in bites.items()
+        }
+    print(_as_json(bites, notes) if style is Format.json else _WRITERS[style](bites))
 
 
 def count(
