@@ -13,7 +13,7 @@ import time
 from harness import PERFECTPLAY, Run, Scorecard, in_turn, run_once, yardstick
 
 TARGETS = {"5x5x5": 0.25, "4x5x6": 0.4, "2x3x4x4": 0.4}
-MORE_BOXES = ["3x3x18", "3x6x7", "4x4x8", "2x8x8", "2x2x2x20", "2x2x4x6", "2x2x2x2x6"]
+MORE_BOXES = ["3x3x18", "3x6x7", "4x4x8", "2x8x9", "2x2x2x20", "2x2x4x7", "2x2x2x2x6"]
 TOO_LARGE = [
     "--subsets 7",
     "--subsets 25 --largest 2",
