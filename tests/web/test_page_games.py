@@ -118,6 +118,15 @@ def test_practice_hides_the_answers_until_the_game_is_over(page, game, mistake):
     expect(page.locator("#why")).to_be_hidden()
 
 
+def test_practice_outlasts_a_look_at_winning_bites(page):
+    visit(page, "/#chomp?position=2x3&played=0,0&practice=1")
+    page.get_by_role("link", name="Winning bites").click()
+    expect(page.locator("#bars")).to_be_visible()
+    page.get_by_role("link", name="Coins").click()
+    expect(page.locator("#row")).to_be_visible()
+    expect(page.get_by_role("switch")).to_be_hidden()
+
+
 def test_practice_makes_the_table_a_quiz(page):
     visit(page, "/#coins?coins=4+9&practice=1")
     page.get_by_role("link", name="Table V").click()

@@ -127,6 +127,21 @@ def test_both_ends_of_a_row_are_in_view_and_labelled(phone, coins):
     expect(phone.locator("#whole-row span")).to_have_text(coins[1:-1])
 
 
+def test_a_crowded_ring_is_written_out_and_takes_two_taps(phone):
+    coins = [f"{n}.25" for n in range(100, 140)]
+    visit(phone, f"/#coins?coins={'+'.join(coins)}&circle=true&vs=person")
+    expect(phone.locator("#whole-row span:visible")).to_have_text(coins)
+    coin = phone.locator("#row .coin").nth(4)
+    coin.tap()
+    expect(phone.locator("#row > p")).to_have_text("Tap again to take the 104.25 in place 5.")
+    assert played(phone) is None
+    coin.tap()
+    assert played(phone) == "P5"
+    visit(phone, "/#coins?circle=true")
+    expect(phone.locator("#row.ring .coin")).to_have_count(8)
+    expect(phone.locator("#whole-row")).to_be_hidden()
+
+
 @pytest.mark.parametrize(
     ("view", "table"), [("bites", "#bars"), (f"table?coins={'+7' * 25}", "#cells")]
 )

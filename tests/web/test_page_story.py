@@ -75,6 +75,41 @@ def test_a_double_click_makes_one_move(page):
         expect_move(page, len(after.split()))
 
 
+@pytest.mark.parametrize(
+    ("address", "target", "then"),
+    [
+        ("coins?coins=1+2&played=L&vs=person", "#ends button", "#undo:focus"),
+        ("bites", "[data-bar='3x4']", "#board :focus"),
+        ("table?coins=4+9&step=2&quiz=1", "#answer", "#step-back:focus"),
+    ],
+)
+def test_a_double_or_held_enter_spares_what_gets_the_focus(page, address, target, then):
+    visit(page, f"/#{address}")
+    page.evaluate("performance.now = () => 0")
+    if target == "#answer":
+        page.locator(target).fill("9")
+    page.locator(target).press("Enter")
+    expect(page.locator(then)).to_be_visible()
+    after = page.evaluate("location.hash")
+    page.keyboard.down("Enter")
+    page.evaluate("performance.now = () => 10_000")
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    assert page.evaluate("location.hash") == after
+    page.keyboard.press("Enter")
+    assert page.evaluate("location.hash") != after
+
+
+def test_a_double_click_on_a_cell_does_not_bite_the_bar_that_it_opens(page):
+    visit(page, "/#bites")
+    page.evaluate("performance.now = () => 0")
+    page.locator("[data-bar='3x4']").click()
+    square(page, 1, 1).hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert played(page) is None
+
+
 def test_each_reading_is_a_button_and_lasts_for_one_row(page):
     page.expected.append(REFUSED)
     visit(page, "/#coins")

@@ -40,6 +40,7 @@ def test_the_routes_agree_with_the_library(server, position):
         ({"position": "5x5x5"}, 413, "this has 267,227,531"),
         ({"position": "subsets 40"}, 413, "at most 150 elements"),
         ({"position": "order\na b\nb a"}, 400, "cycle"),
+        ({"position": "a b\nb c"}, 400, "a line with just 'graph' or 'order'"),
         ({"position": "divisors 6", "played": "2 6"}, 400, "Move 2: 6 has been taken"),
     ],
 )
@@ -82,7 +83,10 @@ def test_a_pasted_list_keeps_its_names_as_text(page):
     page.expected.append(REFUSED)
     open_game(page, "divisors 6", "&vs=person")
     start(page, "poset-text", "graph\nx y\n1 2\n2 3")
-    expect(page.locator("#form-error")).to_have_text("Line 1, 'x y', may be a header or a title.")
+    expect(page.locator("#form-error p")).to_have_text("Line 1, 'x y', may be a header or a title.")
+    press(page, "Skip it")
+    expect(page.locator("#pieces button")).to_have_count(5)
+    expect(page.get_by_label("Its first line")).to_be_visible()
     start(page, "poset-text", "graph\nfrom,to\n<b>x</b>,100%20 sure\n100%20 sure,z")
     expect(page.locator("#notes")).to_contain_text("Took line 1 for a header")
     assert "header=" not in page.locator("#notes").inner_text()

@@ -13,7 +13,7 @@ from perfectplay.files import os_message
 from perfectplay.prose import Block, Figure
 
 # The remedies that a request can use: each is a parameter of the same name.
-_PARAMETERS = ("column", "comma", "count_line", "poison", "summary_rows", "wrapped")
+_PARAMETERS = ("column", "comma", "count_line", "header", "poison", "summary_rows", "wrapped")
 
 
 def exact_json(

@@ -1,13 +1,17 @@
 """The parameters of the routes under /api/poset, and the shapes of their answers."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 from urllib.parse import unquote
 
 from perfectplay import poset
+from perfectplay.errors import InputError
 from perfectplay.game import levels
 from perfectplay.poset.notation import parse_position
 from perfectplay.web.models import Explained, ExplainQuery, Game, Noted, Query, Schema
+
+_KIND = re.compile(r"(box|divisors|subsets|graph|order)\b|\d+ ?[x×✕✖*]", re.IGNORECASE)
 
 
 class PosetQuery(Query):
@@ -18,14 +22,25 @@ class PosetQuery(Query):
 
     After a line with just `graph` or `order` may come the lines of a file.
     """
+    header: bool | None = None
+    """Whether the first of those lines is a header or a line of counts."""
     played: str = ""
     """The moves so far, with spaces between them. Within one, a space is %20 and % is %25."""
 
     def start(self) -> poset.Position:
         """Return the position before any move."""
         kind, _, lines = self.position.strip().partition("\n")
-        read = {"graph": poset.read_graph, "order": poset.read_order}.get(kind.strip().lower())
-        return read(lines) if read and lines else parse_position(self.position)
+        read = {"graph": poset.read_graph, "order": poset.read_order}.get(
+            kind.strip().rstrip(":").lower()
+        )
+        if read and lines:
+            return read(lines, header=self.header)
+        if lines and not _KIND.match(kind):
+            raise InputError(
+                "This list could be a graph or an order: "
+                "put a line with just 'graph' or 'order' above it."
+            )
+        return parse_position(self.position)
 
     def moves(self) -> Iterator[str]:
         """Yield the moves so far."""

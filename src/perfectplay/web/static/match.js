@@ -9,7 +9,7 @@ import { byId, enable, fill, make, reveal, say } from "./dom.js";
 import { showNotes } from "./messages.js";
 import { openPanels } from "./panels.js";
 import { lockAnswers } from "./practice.js";
-import { claimPress, expectPress } from "./presses.js";
+import { expectPress, spendPress } from "./presses.js";
 import { withProgress } from "./progress.js";
 import { forRoutes, startOf } from "./setup.js";
 
@@ -44,6 +44,12 @@ function jump(at) {
 function playOn(moves, replace = false) {
   const played = [...plan.line.slice(0, plan.at), ...moves].join(" ");
   change({ ...startOf(current()), played: played || undefined, at: undefined }, replace);
+}
+
+/** Play the `move` that a press chose, which is then spent. */
+function playByHand(move) {
+  spendPress();
+  playOn([move]);
 }
 
 /** Go back to the point after `at` moves, and play `moves` from there.
@@ -139,7 +145,7 @@ export async function showMatch(game, address, signal) {
   if (whole.played.length !== line.length) throw new Refusal("This link is broken: “played” must have a space between moves.");
 
   // A click that comes after the address has changed was meant for a board that is gone.
-  const play = level || state.over ? null : (move) => signal.aborted || (claimPress() && playOn([game.writeMove(move)]));
+  const play = level || state.over ? null : (move) => signal.aborted || playByHand(game.writeMove(move));
   const locked = lockAnswers(address, whole.over);
   const scene = { state, start, sofar, names, play, signal, analysis: !locked && "analysis" in address };
   openPanels(address, locked);

@@ -3,13 +3,16 @@
 import { link, pick } from "./address.js";
 
 const visited = {};
+let practice; // It outlasts a look at a tab of answers, whose address cannot hold it.
 
 /** Point each tab at the last address that it could show, and mark the tab of `address`. */
 export function pointTabs(address) {
-  for (const tab of document.querySelectorAll("nav a")) {
+  const tabs = [...document.querySelectorAll("nav a")];
+  if (!tabs.some(({ dataset }) => dataset.view === address.view && "answer" in dataset)) practice = address.practice;
+  for (const tab of tabs) {
     const { view } = tab.dataset;
     // A tab of answers is in sight only once the practice is over.
-    tab.href = link({ view, ...visited[view], practice: "answer" in tab.dataset ? undefined : address.practice });
+    tab.href = link({ view, ...visited[view], practice: "answer" in tab.dataset ? undefined : practice });
     tab.setAttribute("aria-current", view === address.view && "page");
   }
 }

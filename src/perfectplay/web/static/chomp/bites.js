@@ -4,6 +4,7 @@ import { go, link } from "../address.js";
 import { Refusal, ask, askOnce, attempt } from "../api.js";
 import { byId, make, stepInGrid } from "../dom.js";
 import { sayAdvice } from "../messages.js";
+import { spendPress } from "../presses.js";
 import { withProgress } from "../progress.js";
 
 let links = []; // By row and column, from 0.
@@ -71,6 +72,7 @@ function openBar(event) {
   sayAdvice("bar-error");
   const open = async () => {
     await withProgress((onProgress) => ask("chomp/game", { position }, signal, onProgress));
+    spendPress();
     go(gameOn(position));
     scrollTo(0, 0);
   };

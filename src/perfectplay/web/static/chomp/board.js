@@ -1,10 +1,10 @@
 // The chocolate bar: its squares, the preview of a bite, and the arrow keys.
 
 import { byId, make, nearest, say, stepInGrid } from "../dom.js";
+import { FINGER_PIXELS } from "../presses.js";
 import "./tray.js";
 
 const HELP = "Point at a square, or use the arrow keys, to see what it would eat.";
-const FINGER_PIXELS = 36; // A smaller square is too easy to miss, so it takes two taps.
 const UPSIDE_DOWN = { ArrowUp: "ArrowDown", ArrowDown: "ArrowUp", PageUp: "PageDown", PageDown: "PageUp" };
 
 const board = byId("board");

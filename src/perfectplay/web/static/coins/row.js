@@ -1,11 +1,13 @@
 // The coins themselves: a ring, or one line on which both ends are always in view.
 
 import { byId, make } from "../dom.js";
+import { FINGER_PIXELS } from "../presses.js";
 
 const MOST_AT_AN_END = 20; // No screen has room for more, so they are not tried.
 
 const row = byId("row");
 let line = []; // The slots of a row from left to right; none while it is a ring.
+let picked; // The move that a first tap chose.
 
 /** Lift the coins at `places`, and no others. */
 function lift(places) {
@@ -18,14 +20,30 @@ export function preview(element, places) {
   for (const kind of ["pointerleave", "blur"]) element.addEventListener(kind, () => lift([]));
 }
 
+/** Say whether a click plays `choice`. In a ring of coins too small for a finger, the first tap only shows it. */
+function isMeant({ pointerType, target }, choice) {
+  if (line.length || pointerType !== "touch" || target.offsetHeight >= FINGER_PIXELS || choice === picked) return true;
+  picked = choice;
+  lift(choice.places);
+  row.lastChild.textContent = `Tap again to take ${choice.words}.`;
+  return false;
+}
+
 /** Make the slot of the coin at `place`, over a `label`. A click on it plays `choice`, if there is one. */
 function slot({ state, play }, place, { label, seat, choice }) {
   const coin = state.coins[place];
   const kinds = ["coin", seat !== undefined && `taken seat-${seat}`, choice && play && "end", String(coin).length > 4 && "long"];
   // The buttons under the coins do the same for the keyboard.
-  const face = make("span", { class: kinds.filter(Boolean).join(" "), onclick: choice && play && (() => play(choice.move)) }, coin);
+  const onclick = choice && play && ((event) => isMeant(event, choice) && play(choice.move));
+  const face = make("span", { class: kinds.filter(Boolean).join(" "), onclick }, coin);
   if (choice && play) preview(face, choice.places);
   return make("div", { "data-place": place }, face, " ", make("small", { class: seat === undefined && "label" }, label ?? ""));
+}
+
+/** Put the coins of `slots` under the picture as text, after a `title`. */
+function writeOut(title, slots) {
+  const written = slots.map(({ firstChild: coin }) => make(coin.matches(".taken") ? "s" : "span", {}, coin.textContent));
+  byId("whole-row").replaceChildren(make("b", {}, title), ...written.flatMap((each) => [" ", each]));
 }
 
 /** Set the coins round a circle, clockwise from the top. A move takes a coin and those after it. */
@@ -39,9 +57,17 @@ function drawRing(scene, offered) {
     element.style.setProperty("--digits", String(coin).length);
     return element;
   });
-  line = [];
-  byId("whole-row").hidden = true;
+  [line, picked] = [[], undefined];
   row.replaceChildren(...slots, make("p", { class: "caption" }, "Places run clockwise."));
+  writeOut("The ring, from place 1:", slots);
+  fitRing();
+}
+
+/** Where a number is wider than its coin, and would run into the next, write the ring out underneath instead. */
+function fitRing() {
+  row.classList.remove("blank");
+  const overflows = [...row.querySelectorAll(".coin")].some((coin) => coin.offsetWidth > coin.offsetHeight + 2);
+  byId("whole-row").hidden = !row.classList.toggle("blank", overflows);
 }
 
 /** Return the slots of a row, where a taken coin keeps its place. An opened ring starts at its gap. */
@@ -91,14 +117,13 @@ export function drawCoins(scene, offered) {
   row.style.setProperty("--coins", coins.length);
   if (row.classList.toggle("ring", rules.circle && !history.length)) return drawRing(scene, offered);
   line = slotsInLine(scene, offered);
-  const written = line.map(({ firstChild: coin }) => make(coin.matches(".taken") ? "s" : "span", {}, coin.textContent));
-  byId("whole-row").replaceChildren(make("b", {}, "The whole row:"), ...written.flatMap((each) => [" ", each]));
+  writeOut("The whole row:", line);
   fit();
 }
 
 // Only a new width matters, and fitting may itself change the height.
 let width;
 new ResizeObserver(([{ contentRect }]) => {
-  if (line.length && width !== contentRect.width) requestAnimationFrame(() => line.length && fit());
+  if (width !== contentRect.width) requestAnimationFrame(() => (line.length ? fit() : fitRing()));
   width = contentRect.width;
 }).observe(row);

@@ -5,6 +5,7 @@ import { ask, askOnce, attempt } from "../api.js";
 import { byId, enable, make, reveal, say } from "../dom.js";
 import { showNotes } from "../messages.js";
 import { lockAnswers } from "../practice.js";
+import { spendPress } from "../presses.js";
 import { startOf } from "../setup.js";
 
 const HEADER_PIXELS = 70;
@@ -104,6 +105,7 @@ export async function showTable(address, signal) {
 /** Go to the point where `step` cells are filled, if there is one. `earned` is for a right answer. */
 function goTo(step, earned = false) {
   if (step < 0 || step > steps.length) return;
+  if (earned) spendPress();
   praised = earned ? step : undefined;
   change({ ...startOf(current()), step }, true);
 }

@@ -1,9 +1,8 @@
 // The poset that is being played: its buttons, the preview of a move, and the arrow keys.
 
 import { byId, say } from "../dom.js";
+import { FINGER_PIXELS } from "../presses.js";
 import { buildPicture, mark, markPieces } from "./picture.js";
-
-const FINGER_PIXELS = 36; // A smaller piece is too easy to miss, so it takes two taps.
 
 const board = byId("pieces");
 let game; // The server's latest answer. The buttons last as long as its start does, and so does the focus.

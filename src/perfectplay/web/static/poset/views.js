@@ -6,7 +6,7 @@ import { poset } from "./poset.js";
 const form = connect({
   id: "poset-form",
   main: "position",
-  reading: [],
+  reading: ["header"],
   rules: [],
   example: { position: "divisors 720" },
 });
