@@ -180,3 +180,14 @@ def test_large_files_are_refused():
     for data in ("a b\n" * 300_000, ">>sparse6<<:~~~~~~~~", "\n".join(map(str, range(10_001)))):
         with pytest.raises(TooLargeError):
             poset.read_graph(data)
+
+
+@pytest.mark.parametrize("read", [poset.read_graph, poset.read_order])
+def test_a_path_is_read_and_a_file_name_is_never_an_element(read, tmp_path):
+    path = tmp_path / "my path.txt"
+    path.write_text("a b\nb c\n")
+    assert str(read(path)) == str(read("a b\nb c"))
+    for name in (str(path), "path.txt", "data/edges"):
+        with pytest.raises(InputError, match="name of a file"):
+            read(name)
+    assert read("path.txt\n").moves() == ["path.txt"]

@@ -1,9 +1,12 @@
-"""Reading a graph or an order from the contents of a file."""
+"""Reading a graph or an order from a file, or from its contents."""
 
 import logging
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from perfectplay.errors import InputError, TooLargeError, quoted
+from perfectplay.files import read_bytes
 from perfectplay.poset import notation
 from perfectplay.poset.position import Position
 from perfectplay.poset.reading.networks import format_of, read_network
@@ -13,19 +16,25 @@ from perfectplay.tables.source import Source, load
 
 MAX_BYTES = 1_000_000
 
+_FILE_NAME = re.compile(r".*\.[A-Za-z]\w*|[\w.~/-]*/[\w.-]*")
 _log = logging.getLogger(__name__)
 
 
 def read_graph(
-    data: str | bytes, *, name: str = "", header: bool | None = None, sheet: str | None = None
+    data: str | bytes | Path,
+    *,
+    name: str = "",
+    header: bool | None = None,
+    sheet: str | None = None,
 ) -> Position:
-    """Read an edge list, graph6, GML or GraphML from text, or from the bytes of a file.
+    """Read an edge list, graph6, GML or GraphML from text, the bytes of a file, or its `Path`.
 
     The extension of the file's `name` settles a doubt about its format. `header` says whether the
     first line of a list is a header or a line of counts, and `sheet` picks one of a workbook.
     """
     notes: list[str] = []
     source = _load(data, sheet, notes)
+    name = name or (data.name if isinstance(data, Path) else "")
     if form := format_of(source.text, name):
         network = read_network(source.text, form, notes)
         if form == "graph6" and not name.endswith("6") and "<<" not in source.text:
@@ -54,7 +63,7 @@ def read_graph(
 
 
 def read_order(
-    data: str | bytes, *, header: bool | None = None, sheet: str | None = None
+    data: str | bytes | Path, *, header: bool | None = None, sheet: str | None = None
 ) -> Position:
     """Read a poset with `lower upper`, or an element alone, on each line of text or of a file.
 
@@ -71,8 +80,16 @@ def read_order(
     return _noted(notation.order(pairs, (row[0] for row in rows)), notes)
 
 
-def _load(data: str | bytes, sheet: str | None, notes: list[str]) -> Source:
+def _load(data: str | bytes | Path, sheet: str | None, notes: list[str]) -> Source:
     """Return the text of `data`, unless it is too large or empty. Adds to `notes`."""
+    if isinstance(data, Path):
+        data = read_bytes(str(data))
+    elif isinstance(data, str) and _FILE_NAME.fullmatch(data):
+        # As text it would be a poset of one element, and get a wrong answer in silence.
+        raise InputError(
+            f"{quoted(data)} looks like the name of a file: "
+            "give a file as a Path, or end a line of text with a line break."
+        )
     source = load(data, sheet, notes) if len(data) <= MAX_BYTES else None
     if source is None or len(source.text) > MAX_BYTES:
         raise TooLargeError(f"The file of a poset can have at most {MAX_BYTES:,} bytes.")

@@ -34,7 +34,7 @@ class PosetQuery(Query):
             kind.strip().rstrip(":").lower()
         )
         if read and lines:
-            return read(lines, header=self.header)
+            return read(f"{lines}\n", header=self.header)
         if lines and not _KIND.match(kind):
             raise InputError(
                 "This list could be a graph or an order: "
