@@ -3,12 +3,14 @@
 import contextlib
 import math
 import mmap
+import threading
 from collections.abc import Iterator
 
 from perfectplay.resources import address_room
 
 LEAST_BYTES = 16e6
 MOST_BYTES = 128e6  # About what a host gives out in that time.
+PIECE_BYTES = 16 << 20
 
 
 @contextlib.contextmanager
@@ -25,7 +27,17 @@ def warming_memory(nbytes: float) -> Iterator[None]:
 
     import numpy as np
 
-    size = int(min(nbytes, MOST_BYTES))
+    def touch() -> None:
+        """Touch a piece at a time, since once the block ends both cores have better work."""
+        memory = np.empty(int(min(nbytes, MOST_BYTES)), np.uint8)
+        for start in range(0, len(memory), PIECE_BYTES):
+            if not ended.is_set():
+                memory[start : start + PIECE_BYTES : mmap.PAGESIZE].fill(1)
+
+    ended = threading.Event()
     with ThreadPoolExecutor(1) as pool:
-        pool.submit(lambda: np.empty(size, np.uint8)[:: mmap.PAGESIZE].fill(1))
-        yield
+        pool.submit(touch)
+        try:
+            yield
+        finally:
+            ended.set()

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from perfectplay.chomp.sieve.lists.store import DamagedListError, PackedLists
 from perfectplay.chomp.sieve.lowlevel.intrinsics import VECTOR_BITS
 from perfectplay.chomp.sieve.plan.ranks import Split
 from perfectplay.chomp.sieve.plan.tuning import TUNED, Tuning
+from perfectplay.chomp.sieve.run.lending import COMMON_FLOOR, Lender
 from perfectplay.chomp.sieve.run.waves import Stage, Task, WavePlanner, cost_of
 
 TASKS_PER_THREAD, STORED_TASKS_PER_THREAD = 8, 6
@@ -37,7 +39,7 @@ class Engine:
         self.cost = cost_of(count_shapes(split.shape), split.base_count)
         self.cost_done = 0
         self._lock = threading.Lock()
-        self._spare: list[tuple[int, Workspace]] = []
+        self._lender = Lender(self._new_workspace)
 
     def stop(self) -> None:
         """Make every running task raise Stopped, within moments."""
@@ -58,9 +60,10 @@ class Engine:
         """
         bases, floors = self.planner.bases(task)
         capacity = self._capacity(floors[0])
-        with self._workspace(task.least_floor, int(floors[0])) as work:
-            if task.wave == 0:
-                prefault(work, jobs, self.tuning.least_prefault)
+        with (
+            self._lender.lend(task.least_floor, int(floors[0])) as work,
+            self._claiming_memory(work, jobs) if task.wave == 0 else nullcontext(),
+        ):
             while len(bases):
                 if len(work.found) < capacity + VECTOR_BITS:
                     work = work._replace(found=np.empty(capacity + VECTOR_BITS, np.int64))
@@ -86,24 +89,22 @@ class Engine:
         positions = self.split.top_sizes[-1][floor]
         return positions // self.tuning.positions_a_loss + self.tuning.spare_losses
 
-    @contextmanager
-    def _workspace(self, least_floor: int, task_floor: int) -> Iterator[Workspace]:
-        """Lend a workspace, given the floors of the largest blocks in the wave and in the task.
+    def _new_workspace(self, floor: int) -> Workspace:
+        """Return a workspace for blocks of at least `floor`."""
+        return self.factory.workspaces(floor, 1, self._capacity(floor) + VECTOR_BITS)[0]
 
-        Blocks shrink from wave to wave as the lists grow, so letting go of the larger workspaces
-        keeps the two from peaking together. A wave has at most one base of floor 1, so only one
-        workspace need be that large.
-        """
-        floor = max(least_floor, min(task_floor, 2))
-        with self._lock:
-            self._spare = [spare for spare in self._spare if spare[0] >= least_floor]
-            fitting = [(each, at) for at, (each, _) in enumerate(self._spare) if each <= floor]
-            floor, work = self._spare.pop(max(fitting)[1]) if fitting else (floor, None)
-        if work is None:
-            [work] = self.factory.workspaces(floor, 1, self._capacity(floor) + VECTOR_BITS)
-        yield work
-        with self._lock:
-            self._spare.append((floor, work))
+    @contextmanager
+    def _claiming_memory(self, first: Workspace, jobs: int) -> Iterator[None]:
+        """Use the threads that the first wave leaves idle to get its memory, and the next's."""
+        prefault(first, jobs, self.tuning.least_prefault)
+        is_large = len(first.bits) > 2 * self.tuning.least_prefault
+        if jobs == 1 or not is_large or self.split.base_rows[0] < COMMON_FLOOR:
+            yield
+            return
+        with ThreadPoolExecutor(1) as pool:
+            stocked = pool.submit(self._lender.stock, COMMON_FLOOR)
+            yield
+            stocked.result()
 
     def _count(self, cost: int) -> None:
         """Add to the work that is done, which is counted in positions."""
