@@ -1,7 +1,7 @@
 """What the sieve will cost, and so which split of the rows to use, in plain Python.
 
-The times lie between those of two AMD EPYCs: a Zen 3 needs about 0.6 of them, and a 2 GHz Zen 1 on
-a busy host 1.6. benchmarks/chomp.py holds the estimates to a factor of two.
+The times are for a processor a little slower than that of docs/speed.md, as most are.
+benchmarks/chomp.py holds the estimates to a factor of two.
 """
 
 import math
@@ -14,17 +14,17 @@ from perfectplay.chomp.position import Position, canonical, count_shapes
 from perfectplay.chomp.sieve.plan.counts import ShapeCounts, counts_for
 from perfectplay.chomp.sieve.plan.ranks import LEAST_TOP, Split, padded_rows
 
-START_SECONDS, START_BYTES = 1.2, 140e6  # Python, Numba and the compiled kernels.
-LOSING_SECONDS = 75e-9  # To find a losing position and pack it.
-PULL_SECONDS = 2.9e-9  # To mark it in one later block.
-LEVEL_SECONDS = 12e-12  # To take any position down one level of its block.
-FAR_SECONDS = 16e-12  # To read its bit from a sheet that is too large for any cache.
-SOURCE_SECONDS = 100e-9  # To find one run of one earlier list.
-LENGTH_SECONDS = 6e-9  # To lengthen a base's prefixes by each length of the first row.
+START_SECONDS, START_BYTES = 0.65, 140e6  # Python, Numba and the compiled kernels.
+LOSING_SECONDS = 41e-9  # To find a losing position and pack it.
+PULL_SECONDS = 1.6e-9  # To mark it in one later block.
+LEVEL_SECONDS = 6.6e-12  # To take any position down one level of its block.
+FAR_SECONDS = 8.8e-12  # To read its bit from a sheet that is too large for any cache.
+SOURCE_SECONDS = 55e-9  # To find one run of one earlier list.
+LENGTH_SECONDS = 3.3e-9  # To lengthen a base's prefixes by each length of the first row.
 # What a build on disk adds, for the digest and for checking every group that is read.
-DISK_LOSING_SECONDS, DISK_PULL_SECONDS, DISK_SOURCE_SECONDS = 32e-9, 1.3e-9, 390e-9
-FRESH_BYTE_SECONDS = 2.6e-9  # To be given new memory.
-WAVE_SECONDS = 1e-4
+DISK_LOSING_SECONDS, DISK_PULL_SECONDS, DISK_SOURCE_SECONDS = 18e-9, 0.7e-9, 215e-9
+FRESH_BYTE_SECONDS = 1.4e-9  # To be given new memory.
+WAVE_SECONDS = 5.5e-5
 ENTRY_BYTES, LIST_BYTES = 16, 28  # For each base, and for each list that is not empty.
 WAVES_BYTES = 25e6  # More kernels than the narrow method loads, and arrays that fill a huge page.
 TABLE_ROW_BYTES, TABLE_SQUARE_BYTES = 400, 100
