@@ -1,10 +1,10 @@
 # Sourced by ./check, which sets $venv. Gets the browser that the page's tests drive.
 
 # Prints the path of a Chromium: the one named by PERFECTPLAY_CHROMIUM, one on the PATH, or
-# Playwright's own.
+# Playwright's own. The headless shell comes first, since it takes half the time.
 find_chromium() {
     local name
-    for name in "${PERFECTPLAY_CHROMIUM:-chromium}" chromium-browser google-chrome; do
+    for name in "${PERFECTPLAY_CHROMIUM:-chromium-headless-shell}" chromium{,-browser} google-chrome; do
         if command -v "$name"; then return; fi
     done
     name=$("$venv/bin/python" -c '
@@ -19,8 +19,12 @@ with sync_playwright() as playwright:
 install_chromium() {
     echo "Installing Chromium for the page's tests (needed once)..." >&2
     if [[ $EUID == 0 ]] && command -v apt-get >/dev/null; then
-        (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y chromium) >&2 &&
-            find_chromium && return
+        local package
+        apt-get update -qq >&2 || true
+        for package in chromium-headless-shell chromium; do
+            DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$package" >&2 &&
+                find_chromium && return
+        done
     fi
     "$venv/bin/python" -m playwright install --no-shell chromium >&2 && find_chromium
 }

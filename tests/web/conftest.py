@@ -99,7 +99,8 @@ def values_gate(monkeypatch):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("PERFECTPLAY_CHROMIUM") or shutil.which("chromium")
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    path = os.environ.get("PERFECTPLAY_CHROMIUM") or installed
     if not path:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("Chromium is not on the PATH, so the page is not tested.")
