@@ -165,6 +165,11 @@ def test_the_kernel_for_grundy_values_of_bars(box):
     assert {(m, n): values[m][n] for m, n in boxes.grundy_table(*box)} == boxes.grundy_table(*box)
 
 
+def test_grundy_values_past_the_first_vector_of_a_set():
+    # One row is a heap of Nim.
+    assert bar_values(Position.bar(1, 1100), {})[1][1:] == list(range(1100))
+
+
 @pytest.mark.parametrize("top", [2, 3, 4])
 def test_a_task_waits_for_every_task_of_the_wave_before_that_it_bites_to(top):
     split = Split(Position([8, 8, 7, 7, 5, 5, 2]), top)

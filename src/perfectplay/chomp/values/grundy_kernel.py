@@ -16,7 +16,16 @@ import numpy as np
 
 from perfectplay.chomp.position import Position, canonical
 from perfectplay.chomp.settings import Settings, memory_budget, reporter
-from perfectplay.chomp.sieve.lowlevel.intrinsics import Words, lowest_bit, without_refcount
+from perfectplay.chomp.sieve.lowlevel.intrinsics import (
+    LANES,
+    Words,
+    busy_lanes,
+    lane_of,
+    load_vector,
+    low_bits,
+    lowest_bit,
+    without_refcount,
+)
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import flatten, full_length, get, row_count, size
 from perfectplay.chomp.sieve.plan.budget import too_large
 from perfectplay.chomp.sieve.plan.ranks import block_sizes, rank
@@ -29,13 +38,19 @@ WORDS_PER_CALL = 1 << 27  # A fraction of a second, between chances to report an
 
 @inlined
 def _least_missing(sets: Words, places: Words, words: int) -> int:
-    """Return the least value, from 1 up, that is in none of the sets at `places`."""
-    for word in range(words):
-        union = int(word == 0)
+    """Return the least value, from 1 up, that is in none of the sets at `places`.
+
+    The last vector may run on into the next set, but the answer is always found before that.
+    """
+    for word in range(0, words, LANES):
+        union = low_bits(int(word == 0))
         for place in places:
-            union |= get(sets, place + word)
-        if union != -1:
-            return 64 * word + lowest_bit(~union)
+            union = union | load_vector(sets, place + word)
+        missing = ~union
+        busy = busy_lanes(missing)
+        if busy:
+            lane = lowest_bit(busy)
+            return 64 * (word + lane) + lowest_bit(lane_of(missing, lane))
     return -1  # A position has fewer bites than a set has bits.
 
 
@@ -92,7 +107,7 @@ def grundy_values(
     for row in range(1, shape.height + 1):
         for prefix in range(row):
             starts[row, prefix], end = end, end + sizes[prefix][0] * words
-    sets, lengths = np.zeros(end, np.int64), np.zeros(shape.height + 1, np.int64)
+    sets, lengths = np.zeros(end + LANES, np.int64), np.zeros(shape.height + 1, np.int64)
     ranks, order = np.unique([-rank(sizes, rows) for rows in positions], return_inverse=True)
     wanted, met = np.append(-ranks, -1), 0
     table, report, count = flatten(sizes), reporter(settings), sizes[-1][0] - 1
