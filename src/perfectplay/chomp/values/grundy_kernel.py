@@ -24,6 +24,7 @@ from perfectplay.chomp.sieve.lowlevel.intrinsics import (
     load_vector,
     low_bits,
     lowest_bit,
+    prefetch,
     without_refcount,
 )
 from perfectplay.chomp.sieve.lowlevel.ranks_kernel import flatten, full_length, get, row_count, size
@@ -34,6 +35,7 @@ from perfectplay.jit import inlined, kernel
 from perfectplay.settings import over_budget
 
 WORDS_PER_CALL = 1 << 27  # A fraction of a second, between chances to report and to be stopped.
+SETS_AHEAD = 8
 
 
 @inlined
@@ -84,6 +86,9 @@ def _visit(
         for row in range(1, rows + 1):
             places[row - 1] = starts[row, row - 1] + prefix_ranks[row - 1] * words
             prefix_ranks[row] = prefix_ranks[row - 1] + size(sizes, row, lengths[row] + 1)
+        # The last row's sets are far too many for a cache, and are met in falling order.
+        for word in range(0, words, LANES):
+            prefetch(sets, 8 * (places[rows - 1] - SETS_AHEAD * words + word))
         value = _least_missing(sets, places, words)
 
         prefix = 0

@@ -187,7 +187,7 @@ def list_ones(code: Code, places: Any, count: Any, word: Any, first: Any) -> Any
 
 @operation(types.void, an_array, a_word)
 def prefetch(code: Code, data: Any, byte: Any) -> None:
-    """Ask for a byte of a byte array to be brought into the cache. Any address is harmless."""
+    """Ask for a byte of an array to be brought into the cache. Any address is harmless."""
     builder, flag = code.builder, ir.IntType(32)
     place = builder.gep(code.pointer(data, WORD(0), BYTE, 1), [byte])
     kind = ir.FunctionType(ir.VoidType(), [place.type, flag, flag, flag])
